@@ -1,0 +1,1 @@
+"""Infer, describe and check the formats of text."""

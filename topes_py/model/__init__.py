@@ -1,0 +1,1 @@
+"""What a format is. Everything else stands on this package, which does no I/O."""
