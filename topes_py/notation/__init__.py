@@ -1,0 +1,1 @@
+"""Formats as text: English for people, and XML for other programs."""
