@@ -1,0 +1,1 @@
+"""Scores values against a format, and says why a score is below 1."""

@@ -1,0 +1,190 @@
+"""Says why a value scores below 1: which part is at fault, what it has and what it needs.
+
+A questionable value has a best reading, and its lapses are the reason. An invalid one has none,
+so each shape is read the way a person would, taking as much as fits, up to the first fault. The
+shape that gets furthest gives the reason.
+"""
+
+import re
+from collections.abc import Sequence
+
+from topes_py.matching import matcher
+from topes_py.model import phrases
+from topes_py.model.constraints import ALWAYS, NEVER, Constraint, Literal, Wrapped
+from topes_py.model.format import Format, Shape, Wrapping
+from topes_py.model.quoting import escape, excerpt, identify
+from topes_py.model.text import Text
+
+_MOST_SENTENCES = 5
+_WORD_OR_SIGN = re.compile(r"\w+|.", re.DOTALL)
+
+
+def explain(fmt: Format, value: str) -> str | None:
+    if not value:
+        if fmt.empty == ALWAYS:
+            return None
+        need = "must not be" if fmt.empty == NEVER else "is not usually"
+        return f"The value is empty; it {need}."
+    text = matcher.read(value)
+    match = matcher.best_match(fmt, text)
+    if match is None:
+        return _nearest_fault(fmt, fmt.shapes, text)
+    reasons = [_broken(match.shape, *lapse) for lapse in match.reading.lapses()]
+    reasons = list(dict.fromkeys(reasons))[:_MOST_SENTENCES]
+    if not match.shape.usual:
+        reasons.insert(0, f"The value is {_likeness(fmt, match.shape)}, which is unusual.")
+        reasons.append(_nearest_fault(fmt, [shape for shape in fmt.shapes if shape.usual], text))
+    return " ".join(filter(None, reasons)) or None
+
+
+def _nearest_fault(fmt: Format, shapes: Sequence[Shape], text: Text) -> str:
+    faults = [(fault, shape) for shape in shapes if (fault := _Walk(shape, text).fault())]
+    if not faults:
+        return ""
+    fault, shape = max(faults, key=lambda pair: (pair[0].position, pair[1].usual))
+    if len(fmt.shapes) == 1:
+        return fault.reason
+    return f"To be {_likeness(fmt, shape)}: {fault.reason[0].lower()}{fault.reason[1:]}"
+
+
+def _likeness(fmt: Format, shape: Shape) -> str:
+    if shape.example:
+        return f"like {escape(shape.example)}"
+    return f"of shape {fmt.shapes.index(shape) + 1}"
+
+
+def _broken(shape: Shape, index: int, constraint: Constraint, found: str) -> str:
+    has = _show(found)
+    if isinstance(constraint, Wrapped):
+        has = f"{phrases.SIDES[constraint.side]} {has if found else 'no separator'}"
+    subject = phrases.subject(shape.parts[index], index)
+    return f"{subject} is {has}; it {phrases.requirement(constraint)}."
+
+
+def _show(found: str) -> str:
+    return identify(found) if len(found) == 1 else excerpt(found)
+
+
+class _Fault(Exception):
+    def __init__(self, position: int, reason: str) -> None:
+        self.position = position
+        self.reason = reason
+
+
+class _Walk:
+    def __init__(self, shape: Shape, text: Text) -> None:
+        self._shape = shape
+        self._text = text
+        self._at = 0
+        self._index = 0
+        self._part = shape.parts[0]
+
+    def fault(self) -> _Fault | None:
+        try:
+            for index, part in enumerate(self._shape.parts):
+                if not part.optional or self._could_begin(index):
+                    self._index, self._part = index, part
+                    self._separator(part.before)
+                    self._occurrences()
+                    self._separator(part.after)
+            if self._at < len(self._text):
+                raise self._fault(f"is followed by {self._here()}", "the value must end there")
+        except _Fault as fault:
+            return fault
+        return None
+
+    def _could_begin(self, index: int) -> bool:
+        part = self._shape.parts[index]
+        if self._end_of([separator for separator in part.before.separators if separator]):
+            return True
+        ahead = self._text.bases[self._at : self._at + 1]
+        return "" in part.before.separators and part.pattern.characters.mask(ahead) == "1"
+
+    def _separator(self, wrapping: Wrapping) -> None:
+        end = self._end_of(wrapping.separators)
+        stray = self._text.between(self._at, self._at + 1)
+        # A separator that may be left out is still the likeliest thing meant by another sign.
+        mistyped = end == self._at and "" not in wrapping.flawless and stray and not stray.isalnum()
+        if end is None or mistyped:
+            side = phrases.SIDES[wrapping.side]
+            need = " and ".join(map(phrases.requirement, wrapping.constraints))
+            if wrapping is self._part.before:
+                raise self._fault(f"has {self._here()} where its separator should be", f"it {need}")
+            raise self._fault(f"is {side} {self._here()}", f"it {need}")
+        self._at = end
+
+    def _occurrences(self) -> None:
+        part = self._part
+        members = part.pattern.characters.mask(self._text.bases) + "0"
+        endings = matcher.possible_ends(self._text, self._shape.sequels[self._index])
+        count = 1
+        self._occurrence(members, endings)
+        while end := self._end_of(part.between):
+            goes_on = count + 1 in part.count or count < part.count.low
+            if count in part.count and not (goes_on and members[end] == "1") and self._may_go_on():
+                break
+            self._at = end
+            self._occurrence(members, endings)
+            count += 1
+        if count < part.count.low and self._at < len(self._text):
+            need = f"it must be followed by {phrases.alternatives(part.between)}"
+            raise self._fault(f"is followed by {self._here()}", need)
+        if count not in part.count:
+            has = "appears once" if count == 1 else f"appears {count} times"
+            raise self._fault(has, f"it must appear {phrases.span(part.count)} times")
+
+    def _may_go_on(self) -> bool:
+        """Whether a separator here could belong to something other than another repeat."""
+        later = self._shape.parts[self._index + 1 :]
+        return bool(later or self._part.after.constraints)
+
+    def _occurrence(self, members: str, endings: str) -> None:
+        start, length = self._at, self._part.pattern.length
+        run = members.find("0", start) - start
+        longest = start + length.cap(run)
+        end = endings.rfind("1", start + length.low, longest + 1)
+        if end < 0:
+            end = start + run
+            self._check_run(start, end, ends_well=endings[end] == "1")
+        found = self._text.between(start, end)
+        self._at = end
+        for constraint in self._part.tests:
+            if constraint.is_firm and constraint.is_broken_by(found):
+                raise _Fault(end, _broken(self._shape, self._index, constraint, found))
+
+    def _check_run(self, start: int, end: int, *, ends_well: bool) -> None:
+        """Name what is wrong with a run of the part's characters, unless it is what follows."""
+        first, pattern = self._part.constraints[0], self._part.pattern
+        stray = self._text.between(end, end + 1)
+        if isinstance(first, Literal) and (word := _WORD_OR_SIGN.match(self._rest(start))):
+            if not first.holds(word[0]):
+                raise _Fault(start, _broken(self._shape, self._index, first, word[0]))
+            return
+        need = f"it {phrases.requirement(first if isinstance(first, Literal) else pattern)}"
+        size, self._at = end - start, end
+        if not size:
+            raise self._fault(f"starts with {self._here()}" if stray else "is missing", need)
+        cut_short = size < pattern.length.low or (stray.isalnum() and size + 1 in pattern.length)
+        if stray and not ends_well and cut_short:
+            raise self._fault(f"has {self._here()} in it", need)
+        if size not in pattern.length:
+            named, rest = pattern.characters.decompose()
+            plural, singular = ("characters", "character")
+            if len(named) == 1 and not rest:
+                plural, singular = named[0].plural, named[0].singular
+            has = f"has {size} {singular if size == 1 else plural}"
+            raise self._fault(has, f"it must have {phrases.span(pattern.length)}")
+
+    def _end_of(self, separators: Sequence[str]) -> int | None:
+        ends = (self._text.after(separator, self._at) for separator in separators)
+        return max((end for end in ends if end is not None), default=None)
+
+    def _rest(self, start: int) -> str:
+        return self._text.between(start, len(self._text))
+
+    def _here(self) -> str:
+        character = self._text.between(self._at, self._at + 1)
+        return _show(character) if character else "nothing"
+
+    def _fault(self, has: str, need: str) -> _Fault:
+        return _Fault(self._at, f"{phrases.subject(self._part, self._index)} {has}; {need}.")
