@@ -1,0 +1,1 @@
+"""Learns a format from examples."""

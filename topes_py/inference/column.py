@@ -1,0 +1,68 @@
+"""Sorts a column's values by mask, without a Python loop over their characters.
+
+A mask is a value with each letter and digit replaced: "KD-204" has the mask "ww-www". A column has
+few masks, and a part stands at the same place in every value that shares one.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from topes_py import limits
+from topes_py.errors import NothingToLearn, TopesError
+from topes_py.interrupts import batches
+from topes_py.model.characters import LETTER_KINDS, Kind, Translation, kind_of
+from topes_py.model.text import is_mark, normalize
+
+MARK = "m"
+WORD = re.compile(f"w[w{MARK}]*")
+
+_BOUNDARY = "\0"  # Joins values for work in bulk. PostgreSQL's text cannot hold it.
+
+
+def _symbol(character: str) -> str:
+    if is_mark(character):
+        return MARK
+    return "w" if kind_of(character) in {Kind.DIGIT, *LETTER_KINDS} else character
+
+
+_MASKING = Translation(_symbol)
+
+
+@dataclass(frozen=True)
+class Column:
+    """The normalized values that are neither missing nor empty, by mask."""
+
+    by_mask: dict[str, list[str]]
+    size: int
+    empties: int
+
+
+def read_column(examples: Sequence[str | None]) -> Column:
+    by_mask: dict[str, list[str]] = defaultdict(list)
+    empties = 0
+    for batch in batches(examples):
+        empties += batch.count("")
+        if values := list(filter(None, batch)):
+            for mask, value in _masked(values):
+                by_mask[mask].append(value)
+    if not by_mask:
+        raise NothingToLearn(
+            "there is nothing to learn from",
+            detail="Every example is NULL or empty." if examples else "There are no examples.",
+            hint="Give at least one value that is not empty.",
+        )
+    return Column(dict(by_mask), sum(map(len, by_mask.values())), empties)
+
+
+def _masked(values: list[str]) -> Iterable[tuple[str, str]]:
+    joined = _BOUNDARY.join(values)
+    if len(joined) > limits.VALUE_LENGTH.most:
+        limits.VALUE_LENGTH.enforce(max(map(len, values)))
+    if joined.count(_BOUNDARY) >= len(values):
+        raise TopesError("a value holds the NUL character", hint="Remove it: text cannot hold it.")
+    if not joined.isascii():
+        joined = normalize(joined)
+        values = joined.split(_BOUNDARY)
+    return zip(joined.translate(_MASKING).split(_BOUNDARY), values, strict=True)

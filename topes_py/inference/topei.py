@@ -1,0 +1,116 @@
+"""The second phase of the Topei paper's inference (section 4.2): constraints for each part."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate
+from os.path import commonprefix
+from typing import TypeVar
+
+from topes_py import limits
+from topes_py.inference.column import Column
+from topes_py.inference.signatures import Alignment, align, class_of
+from topes_py.interrupts import checkpoint
+from topes_py.model.constraints import (
+    OFTEN,
+    Constraint,
+    Literal,
+    Numeric,
+    Pattern,
+    Place,
+    Side,
+    Span,
+    Substring,
+    Wrapped,
+)
+from topes_py.model.format import Format, Part, Shape
+from topes_py.model.text import bases_of
+
+T = TypeVar("T", int, str)
+
+# The paper's own figures.
+COVERAGE_PERCENT = 95
+MOST_LITERALS = 3
+SOFT = OFTEN  # The confidence of every constraint but Pattern.
+
+_LONGEST_NUMBER = limits.NUMBER_LENGTH.most
+
+
+def infer(column: Column) -> Format:
+    """The primary format."""
+    return format_of(align(column)[0])
+
+
+def format_of(alignment: Alignment) -> Format:
+    leading, *trailing = alignment.separators
+    if not trailing:  # The value has no letter or digit.
+        return Format((Shape((Part((Literal((leading,)),)),)),))
+    limits.PARTS.enforce(len(trailing))
+    needed = -(-alignment.count * COVERAGE_PERCENT // 100)
+    parts = []
+    for index, separator in enumerate(trailing):
+        texts = alignment.texts(index)
+        constraints = [Pattern(class_of(texts), _lengths(texts, needed)), *_rules(texts, needed)]
+        if index == 0 and leading:
+            constraints.append(Wrapped((leading,), Side.BEFORE, confidence=SOFT))
+        if separator:
+            constraints.append(Wrapped((separator,), Side.AFTER, confidence=SOFT))
+        parts.append(Part(tuple(constraints)))
+    return Format((Shape(tuple(parts)),))
+
+
+def _lengths(texts: list[str], needed: int) -> Span:
+    lengths = _most_common(Counter(map(len, map(bases_of, texts))), needed)
+    return Span(min(lengths), max(lengths))
+
+
+def _rules(texts: list[str], needed: int) -> Iterator[Constraint]:
+    texts.sort()
+    checkpoint()
+    if literals := _literals(texts, needed):
+        yield Literal(literals, confidence=SOFT)
+    elif bounds := _narrowest_range(texts, needed):
+        yield Numeric(Decimal(bounds[0]), Decimal(bounds[1]), confidence=SOFT)
+    else:
+        if prefix := _longest_prefix(texts, needed):
+            yield Substring((prefix,), Place.START, confidence=SOFT)
+        for index, text in enumerate(texts):  # In place, to need no more memory.
+            texts[index] = text[::-1]
+        texts.sort()
+        if suffix := _longest_prefix(texts, needed):
+            yield Substring((suffix[::-1],), Place.END, confidence=SOFT)
+
+
+def _most_common(histogram: Counter[T], needed: int) -> list[T]:
+    """The fewest keys that together count as many as needed, or none if all of them do not."""
+    ranked = sorted(histogram, key=lambda key: (-histogram[key], key))
+    enough = bisect_left(list(accumulate(histogram[key] for key in ranked)), needed) + 1
+    return ranked[:enough] if enough <= len(ranked) else []
+
+
+def _literals(ordered: list[str], needed: int) -> tuple[str, ...]:
+    histogram: Counter[str] = Counter()
+    start = 0
+    # With more distinct texts than this, no three of them can cover enough.
+    while start < len(ordered) and len(histogram) < MOST_LITERALS + len(ordered) - needed:
+        end = bisect_right(ordered, ordered[start], start)
+        histogram[ordered[start]], start = end - start, end
+    literals = _most_common(histogram, needed) if start == len(ordered) else []
+    return tuple(literals) if len(literals) <= MOST_LITERALS else ()
+
+
+def _narrowest_range(texts: list[str], needed: int) -> tuple[int, int] | None:
+    numbers = sorted(int(t) for t in texts if t.isdecimal() and len(t) <= _LONGEST_NUMBER)
+    return min(_windows(numbers, needed), key=lambda ends: ends[1] - ends[0], default=None)
+
+
+def _longest_prefix(ordered: list[str], needed: int) -> str:
+    """Sorted texts that share a prefix stand together, so the ends of a window tell its prefix."""
+    windows = (ends for ends in _windows(ordered, needed) if ends[0][0] == ends[1][0])
+    return max(map(commonprefix, windows), key=len, default="")
+
+
+def _windows(ordered: list[T], size: int) -> Iterator[tuple[T, T]]:
+    """The first and last of each run of so many neighbours."""
+    return zip(ordered, ordered[size - 1 :], strict=False)
