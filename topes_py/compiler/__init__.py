@@ -1,0 +1,1 @@
+"""Compiles a format to SQL that settles most values without the matcher."""

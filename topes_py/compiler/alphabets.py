@@ -1,0 +1,78 @@
+"""The characters that SQL may judge by itself.
+
+Any string over one of these alphabets is already normalized and has no marks, so a regex counts
+its characters just as the matcher does.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from topes_py.model.characters import Characters
+from topes_py.model.text import is_mark, normalize
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    blocks: tuple[Range, ...]
+    uniform_blocks: tuple[Range, ...] = ()  # Large, and all of one kind.
+
+    def spells(self, text: str) -> bool:
+        ranges = (*self.blocks, *self.uniform_blocks)
+        return all(_is_plain(c) and any(a <= ord(c) <= b for a, b in ranges) for c in text)
+
+    def bracket(self, characters: Characters, *, negated: bool = False) -> str | None:
+        """A regex for one character of the class, or None if this alphabet has none."""
+        spans = (
+            _escape(a) + "-" * (b > a + 1) + _escape(b) * (b > a)
+            for a, b in _ranges(self, characters)
+        )
+        return f"[{'^' * negated}{inside}]" if (inside := "".join(spans)) else None
+
+
+ASCII = Alphabet(((0x01, 0x7F),))
+# Only in a UTF8 database does a regex take its escapes as Unicode.
+UNICODE = Alphabet(
+    (
+        (0x0001, 0x06FF),  # Latin, Greek, Cyrillic, Armenian, Hebrew, Arabic
+        (0x0900, 0x10FF),  # The scripts of India and Southeast Asia, Georgian
+        (0x1E00, 0x1EFF),  # Vietnamese
+        (0x2010, 0x20BF),  # Punctuation and currencies
+        (0x3000, 0x30FF),  # Kana
+    ),
+    ((0x4E00, 0x9FA5), (0xAC00, 0xD7A3)),  # Han, Hangul
+)
+
+
+def regex_for(text: str) -> str:
+    return "".join(_escape(ord(character)) for character in text)
+
+
+def _escape(code: int) -> str:
+    character = chr(code)
+    if not " " <= character <= "~":
+        return f"\\u{code:04x}"
+    return character if character.isalnum() else re.escape(character)
+
+
+def _is_plain(character: str) -> bool:
+    return not is_mark(character) and normalize(character) == character
+
+
+@lru_cache(maxsize=256)
+def _ranges(alphabet: Alphabet, characters: Characters) -> list[Range]:
+    whole = [b for b in alphabet.uniform_blocks if chr(b[0]) in Characters(kinds=characters.kinds)]
+    candidates = {chr(code) for a, b in alphabet.blocks for code in range(a, b + 1)}
+    members = (c for c in candidates | characters.listed if c in characters and alphabet.spells(c))
+    return _runs(map(ord, members)) + whole
+
+
+def _runs(codes: Iterable[int]) -> list[Range]:
+    runs: list[Range] = []
+    for code in sorted(codes):
+        start = runs.pop()[0] if runs and runs[-1][1] == code - 1 else code
+        runs.append((start, code))
+    return runs

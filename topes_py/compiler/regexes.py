@@ -1,0 +1,200 @@
+"""Shapes as regexes for PostgreSQL.
+
+Not every constraint fits in a regex, so each result says whether it is exact. One that is not
+errs on a known side: `flawless` matches too little, and `possible` too much.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import and_
+from typing import NamedTuple
+
+from topes_py import limits
+from topes_py.compiler.alphabets import Alphabet, regex_for
+from topes_py.compiler.numbers import allowed_ranges, range_regexes
+from topes_py.model.characters import DIGITS
+from topes_py.model.constraints import (
+    Constraint,
+    Listed,
+    Literal,
+    Numeric,
+    Pattern,
+    Place,
+    Substring,
+    satisfies,
+)
+from topes_py.model.format import Part, Shape
+
+# PostgreSQL copies the repeated thing once for each count, and slows down with every copy.
+_MOST_COUNTED = 64
+# Well below where it gives up on a regex as too complex.
+_MOST_STATES = 2_000
+
+
+class Regex(NamedTuple):
+    pattern: str | None  # None matches nothing.
+    exact: bool = True
+    states: int = 0
+    longest: int = limits.VALUE_LENGTH.most  # It says nothing about a longer value.
+
+
+_UNPROVEN = Regex(None, exact=False)
+
+
+def flawless(shape: Shape, alphabet: Alphabet) -> Regex:
+    """Matches only values that have the shape and break none of its constraints."""
+    pieces = []
+    for part in shape.parts:
+        text = _repeated(part, _text(part, part.tests, alphabet), alphabet)
+        pieces.append(_wrapped(part, text, part.before.flawless, part.after.flawless, alphabet))
+    whole = _sequence(pieces)
+    return whole if whole.states <= _MOST_STATES else _UNPROVEN
+
+
+def possible(shape: Shape, alphabet: Alphabet) -> Regex:
+    """Matches every value over the alphabet that has the shape and breaks no firm constraint."""
+    pieces = []
+    for part in shape.parts:
+        firm = [constraint for constraint in part.tests if constraint.is_firm]
+        text = _repeated(part, _text(part, firm, alphabet), alphabet)
+        if not text.exact or text.states > _MOST_STATES:
+            text = _loosely(part, alphabet)
+        pieces.append(_wrapped(part, text, part.before.separators, part.after.separators, alphabet))
+    whole = _sequence(pieces)
+    return whole if whole.states <= _MOST_STATES else Regex(".*", exact=False)
+
+
+def _loosely(part: Part, alphabet: Alphabet) -> Regex:
+    run = _counted(Regex(alphabet.bracket(part.pattern.characters), states=1), 1, None)
+    more = _counted(_sequence([_one_of(part.between, alphabet), run]), 0, None)
+    return _sequence([run, more])._replace(exact=False)
+
+
+def _wrapped(
+    part: Part, text: Regex, before: Sequence[str], after: Sequence[str], alphabet: Alphabet
+) -> Regex:
+    whole = _sequence([_one_of(before, alphabet), text, _one_of(after, alphabet)])
+    return _counted(whole, 0, 1) if part.optional else whole
+
+
+def _repeated(part: Part, text: Regex, alphabet: Alphabet) -> Regex:
+    if part.count.high == 1:
+        return text
+    again = _sequence([_one_of(part.between, alphabet), text])
+    high = None if part.count.high is None else part.count.high - 1
+    return _sequence([text, _counted(again, part.count.low - 1, high)])
+
+
+def _text(part: Part, rules: Sequence[Constraint], alphabet: Alphabet) -> Regex:
+    """One occurrence of the part that breaks none of the rules."""
+    rules = [part.pattern, *rules]
+    for rule in rules:
+        if isinstance(rule, Literal) and rule.is_expected:
+            return _one_of([text for text in rule.texts if satisfies(text, rules)], alphabet)
+
+    patterns = [rule for rule in rules if isinstance(rule, Pattern)]
+    if not all(pattern.is_expected for pattern in patterns):
+        return _UNPROVEN
+    characters = reduce(and_, (pattern.characters for pattern in patterns))
+    low = max(pattern.length.low for pattern in patterns)
+    high = min((p.length.high for p in patterns if p.length.high), default=None)
+    bracket = alphabet.bracket(characters)
+    if bracket is None or (high is not None and high < low):
+        return Regex(None)
+
+    listed = [rule for rule in rules if isinstance(rule, Listed)]
+    # A lookaround must not find its text in the next part.
+    needed = max([low, *(len(text) for rule in listed if rule.is_expected for text in rule.texts)])
+    if high is not None and needed > high:
+        return _UNPROVEN
+    if numerics := [rule for rule in rules if isinstance(rule, Numeric)]:
+        if not characters >= DIGITS:
+            return _UNPROVEN
+        body = _number(numerics, needed, high)
+        body = body._replace(exact=body.exact and bracket == alphabet.bracket(DIGITS))
+    else:
+        body = _counted(Regex(bracket, states=1), needed, high)
+    for rule in listed:
+        body = _look_around(body, rule, bracket, alphabet)
+        spans_part = not isinstance(rule, Substring) or rule.place is Place.ANYWHERE
+        if spans_part or any(len(text) > low for text in rule.texts):
+            body = body._replace(exact=False)
+    return body
+
+
+def _look_around(body: Regex, rule: Listed, bracket: str, alphabet: Alphabet) -> Regex:
+    texts = _one_of(rule.texts, alphabet)
+    if texts.pattern is None:
+        return Regex(None) if rule.is_expected else body
+    place = rule.place if isinstance(rule, Substring) else Place.START
+    sign = "=" if rule.is_expected else "!"
+    if place is Place.END:
+        return _sequence([body, texts._replace(pattern=f"(?<{sign}{texts.pattern})")])
+    if place is Place.START:
+        return _sequence([texts._replace(pattern=f"(?{sign}{texts.pattern})"), body])
+    if rule.is_expected:
+        return _UNPROVEN
+    return _sequence([texts._replace(pattern=f"(?!{bracket}*{texts.pattern})"), body])
+
+
+def _number(rules: Sequence[Numeric], low: int, high: int | None) -> Regex:
+    """Strings of `low` to `high` digits that break none of the rules."""
+    widest = max(low, *(len(str(abs(int(bound)))) for rule in rules for bound in rule.bounds))
+    if widest > _MOST_COUNTED:
+        return _UNPROVEN
+
+    def of_width(width: int) -> Regex:
+        ranges = allowed_ranges(rules, width)
+        found = (regex for ends in ranges for regex in range_regexes(*ends))
+        return _either(Regex(regex, states=width) for regex in found)
+
+    options = [of_width(width) for width in range(low, min(widest, high or widest) + 1)]
+    if high is None or high > widest:
+        # A wider number either starts with zeros or is past every bound.
+        room = None if high is None else high - widest
+        options.append(_sequence([_counted(Regex("0", states=1), 1, room), of_width(widest)]))
+        if satisfies(str(10**widest), rules):
+            digits = _counted(Regex("[0-9]", states=1), widest + 1, high)
+            options.append(_sequence([Regex("(?=[1-9])", exact=False), digits]))
+    return _either(options)
+
+
+def _one_of(texts: Sequence[str], alphabet: Alphabet) -> Regex:
+    return _either(Regex(regex_for(t), states=len(t)) for t in texts if alphabet.spells(t))
+
+
+def _either(options: Iterable[Regex]) -> Regex:
+    options = list(options)
+    patterns = [option.pattern for option in options if option.pattern is not None]
+    if len(patterns) > 1:
+        return _combined(f"(?:{'|'.join(patterns)})", options)
+    return _combined(patterns[0] if patterns else None, options)
+
+
+def _sequence(pieces: Sequence[Regex]) -> Regex:
+    patterns = [piece.pattern for piece in pieces if piece.pattern is not None]
+    return _combined("".join(patterns) if len(patterns) == len(pieces) else None, pieces)
+
+
+def _combined(pattern: str | None, pieces: Sequence[Regex]) -> Regex:
+    return Regex(
+        pattern,
+        exact=all(piece.exact for piece in pieces),
+        states=sum(piece.states for piece in pieces),
+        longest=min((piece.longest for piece in pieces), default=limits.VALUE_LENGTH.most),
+    )
+
+
+def _counted(piece: Regex, low: int, high: int | None) -> Regex:
+    if piece.pattern is None:
+        return piece._replace(pattern=None if low else "")
+    if low > _MOST_COUNTED:
+        return _UNPROVEN
+    if high is not None and high > _MOST_COUNTED:
+        # A value no longer than the count cannot exceed it.
+        piece, high = piece._replace(exact=False, longest=min(high, piece.longest)), None
+    familiar = {(0, 1): "?", (0, None): "*", (1, None): "+", (1, 1): ""}
+    count = familiar.get((low, high), f"{{{low}}}" if low == high else f"{{{low},{high or ''}}}")
+    return piece._replace(
+        pattern=f"(?:{piece.pattern}){count}", states=piece.states * max(high or low, 1)
+    )

@@ -1,0 +1,43 @@
+"""The few pieces of SQL that conditions are built from."""
+
+from collections.abc import Iterable
+
+VALUE = "value"
+# Other collations make regexes and LIKE slower, or make them raise.
+TEXT = f'{VALUE} COLLATE "C"'
+SIZE = f"octet_length({VALUE})"
+TRUE, FALSE = "true", "false"
+
+
+def literal(text: str) -> str:
+    """A string constant that reads the same whatever standard_conforming_strings says."""
+    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def bytes_literal(text: str) -> str:
+    return literal("\\x" + text.encode().hex()) + "::bytea"
+
+
+def like_escape(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
+
+
+def all_of(conditions: Iterable[str]) -> str:
+    return _join("AND", conditions, neutral=TRUE, decisive=FALSE)
+
+
+def any_of(conditions: Iterable[str]) -> str:
+    return _join("OR", conditions, neutral=FALSE, decisive=TRUE)
+
+
+def negation(condition: str) -> str:
+    return {TRUE: FALSE, FALSE: TRUE}.get(condition, f"NOT ({condition})")
+
+
+def _join(operator: str, conditions: Iterable[str], *, neutral: str, decisive: str) -> str:
+    needed = [condition for condition in dict.fromkeys(conditions) if condition != neutral]
+    if decisive in needed:
+        return decisive
+    if len(needed) > 1:
+        return "(" + f" {operator} ".join(needed) + ")"
+    return needed[0] if needed else neutral
