@@ -1,0 +1,46 @@
+PYTHON ?= python3
+PG_CONFIG ?= pg_config
+# The embedded server's major version. Unset, it is the newest.
+PG ?=
+
+BIN := .venv/bin
+VERSION_OPTION := $(if $(PG),--pg=$(PG))
+
+.PHONY: demo psql test test-installed test-docker lint bench install
+
+demo: .venv/has-sandbox
+	@$(BIN)/python -m topes_py.server.sandbox $(VERSION_OPTION) -X -q -P pager=off -f demo/demo.sql
+
+psql: .venv/has-sandbox
+	@$(BIN)/python -m topes_py.server.sandbox $(VERSION_OPTION) -f demo/sample.sql -f -
+
+test: .venv/has-test
+	$(BIN)/pytest $(VERSION_OPTION)
+
+test-installed: .venv/has-test
+	$(BIN)/pytest --pg-config='$(PG_CONFIG)' tests/sql
+
+test-docker: .venv/has-test .venv/has-docker
+	$(BIN)/pytest --docker
+
+lint: .venv/has-test .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/has-test
+	$(BIN)/python -m benchmarks.speed $(VERSION_OPTION)
+
+install:
+	$(PYTHON) -B -m topes_py.server.install --pg-config='$(PG_CONFIG)' --destdir='$(DESTDIR)'
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-sandbox: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@

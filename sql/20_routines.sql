@@ -1,0 +1,91 @@
+-- Finding and running the functions that a saved format is compiled into.
+--
+-- No check reads the catalog, because a restore may load a user's table before it. Each format has
+-- three generated functions, which pg_dump writes out with the schema:
+--
+--   english_KEY()     its text
+--   score_KEY(value)  the compiled score, which the planner inlines
+--   match_KEY(value)  the score of whatever score_KEY cannot settle
+
+CREATE OR REPLACE FUNCTION topes.key(fmt text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    -- Inside a transaction, a connection hears of replaced functions only when it takes a new lock.
+    -- This takes one for a moment, just before the planner reads the format's functions.
+    PERFORM pg_catalog.pg_relation_is_updatable('pg_catalog.pg_language', false);
+    -- The start of the name is for people, and the hash makes it unique. Nine characters of any
+    -- script fit in an identifier with it.
+    RETURN pg_catalog.concat(
+        pg_catalog.left(fmt, 9), '_',
+        pg_catalog.left(pg_catalog.encode(
+            pg_catalog.sha256(pg_catalog.convert_to(fmt, 'UTF8')), 'hex'), 16));
+END $$;
+COMMENT ON FUNCTION topes.key IS 'The ending of the names of a format''s generated functions';
+
+CREATE OR REPLACE FUNCTION topes.routine(role text, key text) RETURNS text
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN 'topes.' || quote_ident(role || '_' || key);
+COMMENT ON FUNCTION topes.routine IS 'The quoted name of a generated function';
+
+CREATE OR REPLACE FUNCTION topes.english_if_saved(fmt text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    getter text := topes.routine('english', topes.key(fmt)) || '()';
+    english text;
+BEGIN
+    IF to_regprocedure(getter) IS NOT NULL THEN
+        EXECUTE 'SELECT ' || getter INTO english;
+    END IF;
+    RETURN english;
+END $$;
+COMMENT ON FUNCTION topes.english_if_saved IS 'A saved format, or NULL';
+
+CREATE OR REPLACE FUNCTION topes.english(fmt text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    english text := topes.english_if_saved(fmt);
+BEGIN
+    IF english IS NULL THEN
+        RAISE undefined_object USING
+            MESSAGE = format('format %s does not exist', topes.quoted(fmt)),
+            HINT = 'Save it with topes_save. To list the formats: SELECT name FROM topes.formats;';
+    END IF;
+    RETURN english;
+END $$;
+COMMENT ON FUNCTION topes.english IS 'A saved format, or an error';
+
+CREATE OR REPLACE FUNCTION topes.quoted(value text) RETURNS text
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN to_json(left(value, 200))::text || CASE WHEN length(value) > 200 THEN '...' ELSE '' END;
+COMMENT ON FUNCTION topes.quoted IS 'Text for a message: in quotes, on one line, and not too long';
+
+CREATE OR REPLACE FUNCTION topes.match(english text, value text) RETURNS float8
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN value IS NOT NULL THEN topes.call('checking.score', ARRAY[english, value])::float8 END;
+COMMENT ON FUNCTION topes.match IS 'The score that the matcher gives';
+
+CREATE OR REPLACE FUNCTION topes.look_up(fmt text, value text) RETURNS float8
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    english text := topes.english(fmt);
+BEGIN
+    RETURN CASE WHEN english IS NOT NULL THEN topes.match(english, value) END;
+END $$;
+COMMENT ON FUNCTION topes.look_up IS 'The score by a format that is looked up for each value';
+
+-- Once a format is saved, a generated topes.score(text, text) is the better fit for every call.
+-- It overloads this one, and does not replace it, so that a dump can create it.
+CREATE OR REPLACE FUNCTION topes.score(fmt text, value anyelement) RETURNS float8
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT topes.look_up(fmt, value)
+$$;
+COMMENT ON FUNCTION topes.score(text, anyelement) IS 'The score, until a format is saved';
+
+-- Text has the layout of bytea, so the server's functions on bytes can read it without a copy.
+CREATE OR REPLACE FUNCTION topes.slice(value text, start integer, count integer) RETURNS bytea
+LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'bytea_substr';
+COMMENT ON FUNCTION topes.slice IS 'Some of the bytes of a text';
+
+CREATE OR REPLACE FUNCTION topes.skip(value text, bytes bytea) RETURNS bytea
+LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'bytealtrim';
+COMMENT ON FUNCTION topes.skip IS 'The bytes of a text, from the first that is not one of these';

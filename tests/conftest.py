@@ -1,0 +1,74 @@
+import itertools
+from pathlib import Path
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.database import Database
+from topes_py.server import cluster, conda, install, sandbox
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=5_000
+)
+settings.load_profile("quick")
+
+_serial = itertools.count()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--pg", type=int, default=conda.NEWEST_MAJOR, help="embedded major version")
+    parser.addoption("--pg-config", help="use this installation, after make install")
+    parser.addoption("--docker", action="store_true", help="use the image of extension/Dockerfile")
+
+
+@pytest.fixture(scope="session")
+def bindir(pytestconfig):
+    if pg_config := pytestconfig.getoption("--pg-config"):
+        return Path(install.ask(pg_config, "bindir"))
+    return sandbox.embedded_bindir(pytestconfig.getoption("--pg"))
+
+
+@pytest.fixture(scope="session")
+def server(request):
+    """A running server: it has a `dsn`, a `directory` for files, and can `run` its programs."""
+    if request.config.getoption("--docker"):
+        from tests.container import running
+
+        starting = running()
+    else:
+        starting = cluster.running(request.getfixturevalue("bindir"))
+    with starting as started:
+        started.run("createdb", "with_topes")
+        started.run("psql", "-X", "-d", "with_topes", "-c", "CREATE EXTENSION topes CASCADE")
+        yield started
+
+
+@pytest.fixture
+def new_database(server):
+    """Makes databases, by default with the extension, and drops them afterwards."""
+    made = []
+
+    def make(options="TEMPLATE with_topes"):
+        name = f"test_{next(_serial)}"
+        admin.execute(f"CREATE DATABASE {name} {options}")
+        made.append(Database(server, name))
+        return made[-1]
+
+    with psycopg.connect(server.dsn, autocommit=True) as admin:
+        yield make
+        for database in made:
+            database.close()
+            admin.execute(f"DROP DATABASE {database.name} WITH (FORCE)")
+
+
+@pytest.fixture
+def db(new_database):
+    return new_database()

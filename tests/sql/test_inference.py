@@ -1,0 +1,66 @@
+import pytest
+
+from tests.inference.test_topei import EMAILS
+
+SKUS = [
+    f"{a}{b}-{n}"
+    for a, b, n in zip("KQMZRTAB" * 9, "DXWNPELCS" * 8, range(104, 999, 12), strict=False)
+]
+
+
+def test_shapes_lists_the_secondary_formats(db):
+    assert db.rows("SELECT * FROM topes_shapes(%s)", EMAILS) == [
+        ("aA0@aA.a", 4, pytest.approx(4 / 6), "DATE@UNIVERSITY.edu"),
+        ("a@a-a.a", 1, pytest.approx(1 / 6), "eggplant@firm-name.com"),
+        ("a.a@a.a.a", 1, pytest.approx(1 / 6), "fig.plant@mail.univ.edu"),
+    ]
+    primary, second, _ = db.column("SELECT shape FROM topes_shapes(%s, 'english')", EMAILS)
+    assert primary == db.one("SELECT topes_infer(%s, method => 'topei')", EMAILS)
+    db.save("second", second)
+    assert db.score("second", "eggplant@firm-name.com") == 1
+
+
+@pytest.mark.parametrize(
+    ("examples", "value", "named"),
+    [
+        (SKUS, "KD-204\n", "line break"),
+        ([str(n) for n in range(1000, 9999, 77)], "41\u00b27", "\u00b2"),
+        ([sku.replace("-", " ") for sku in SKUS], "QX\u00a0418", "no-break space"),
+    ],
+)
+def test_a_stray_character_is_refused_and_named(db, examples, value, named):
+    db.learn("f", examples)
+    assert db.score("f", value) == 0
+    assert named in db.explain("f", value)
+
+
+@pytest.mark.parametrize(
+    "examples",
+    [
+        ["\u0661\u0662\u0663", "\u0664\u0665\u0666", "\u0667\u0668\u0669", "\u0669\u0660\u0661"],
+        ["Maren", "J\u00fcrgo", "\u00c9lise", "Tomas"],
+    ],
+)
+def test_any_script_is_one_part(db, examples):
+    assert "Part 2" not in db.learn("f", examples)
+    assert {db.score("f", example) for example in examples} == {1}
+
+
+def test_composed_and_decomposed_accents_are_alike(db):
+    assert db.learn("f", ["Ren\u00e9e", "Tomas"]) == db.learn("f", ["Rene\u0301e", "Tomas"])
+    assert db.score("f", "Ren\u00e9e") == db.score("f", "Rene\u0301e") == 1
+
+
+def test_nulls_are_not_examples_and_have_no_score(db):
+    assert db.learn("f", ["AB12", None, "CD34", None]) == db.learn("f", ["AB12", "CD34"])
+    assert (db.score("f", None), db.explain("f", None)) == (None, None)
+
+
+def test_a_timeout_stops_inference(db):
+    db.run(
+        """CREATE TABLE t AS SELECT array_agg(n || repeat('-a', n % 200)) v
+           FROM generate_series(1, 50000) n"""
+    )
+    db.run("SET statement_timeout = 300")
+    error = db.error("SELECT topes_shapes(v, 'english') FROM t")
+    assert (error.sqlstate, "topes.result_of" in error.context) == ("57014", True)

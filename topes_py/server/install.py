@@ -1,0 +1,101 @@
+"""Installs the extension into the PostgreSQL that a pg_config describes.
+
+`make install` runs this with a bare Python, so it imports only the standard library.
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from topes_py.errors import SetupError
+
+PACKAGE = Path(__file__).parents[1]
+SOURCES = Path(__file__).with_name("sources")  # Links in a checkout, and copies in a wheel.
+CONTROL = SOURCES / "topes.control"
+OLDEST_MAJOR = 14
+
+_PREAMBLE = r"""\echo Use "CREATE EXTENSION topes CASCADE" to load this file. \quit
+SET LOCAL search_path = pg_catalog, pg_temp;
+"""
+
+
+def version() -> str:
+    return str(re.findall(r"default_version = '(.+)'", CONTROL.read_text("utf-8"))[0])
+
+
+def script() -> str:
+    """The tables as the migrations leave them, then the current functions."""
+    files = [*sorted(SOURCES.glob("migrations/*.sql")), *sorted(SOURCES.glob("sql/*.sql"))]
+    return "\n".join([_PREAMBLE, *(file.read_text("utf-8") for file in files)])
+
+
+def ask(pg_config: Path | str, option: str) -> str:
+    try:
+        return subprocess.check_output([pg_config, f"--{option}"], text=True).strip()
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise SetupError(
+            f"cannot run {pg_config}", hint="Set PG_CONFIG to the server's own pg_config."
+        ) from error
+
+
+def install(pg_config: Path | str, destdir: str = "", python: Path | str = sys.executable) -> Path:
+    """Install under the server's share directory, which is returned.
+
+    The server cannot write there, so the modules are compiled now. That saves each connection some
+    time if `python` is of the server's version.
+    """
+    release = ask(pg_config, "version")
+    if int(re.findall(r"\d+", release)[0]) < OLDEST_MAJOR:
+        raise SetupError(f"{release} is too old", hint=f"Use version {OLDEST_MAJOR} or later.")
+    share = Path(destdir + ask(pg_config, "sharedir"))
+    try:
+        _install_library(share / "topes", python)
+        (share / "extension").mkdir(exist_ok=True)
+        files = {CONTROL.name: CONTROL.read_text("utf-8"), f"topes--{version()}.sql": script()}
+        for name, text in files.items():
+            (share / "extension" / name).write_text(text, "utf-8")
+            _publish(share / "extension" / name)
+    except PermissionError as error:
+        raise SetupError(f"cannot write to {share}", hint="Run it again with sudo.") from error
+    return share
+
+
+def _install_library(directory: Path, python: Path | str) -> None:
+    """Prepare the package aside and swap it in, since a live server may be importing it."""
+    directory.mkdir(parents=True, exist_ok=True)
+    _publish(directory)
+    library = directory / PACKAGE.name
+    with tempfile.TemporaryDirectory(dir=directory) as aside:
+        new = Path(aside, "new")
+        shutil.copytree(PACKAGE, new, ignore=shutil.ignore_patterns("__pycache__", "server"))
+        subprocess.run([python, "-m", "compileall", "-q", "-d", library, new], check=True)
+        _publish(new, *new.rglob("*"))
+        if library.exists():
+            library.rename(Path(aside, "old"))
+        new.rename(library)
+
+
+def _publish(*paths: Path) -> None:
+    """The server runs as another user, whatever the umask of this one."""
+    for path in paths:
+        path.chmod(0o755 if path.is_dir() else 0o644)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Install the topes extension.")
+    parser.add_argument("--pg-config", default="pg_config")
+    parser.add_argument("--destdir", default="")
+    options = parser.parse_args()
+    try:
+        share = install(options.pg_config, options.destdir)
+    except SetupError as error:
+        sys.exit(f"{error.message}. {error.hint}")
+    print(f"Installed in {share}. As a superuser, run: CREATE EXTENSION topes CASCADE;")
+
+
+if __name__ == "__main__":
+    main()
