@@ -14,3 +14,10 @@ BEGIN ATOMIC
     ) AS shapes (shape text, count bigint, share float8, example text);
 END;
 COMMENT ON FUNCTION @extschema@.topes_shapes IS 'The shapes of the examples, most common first';
+
+CREATE OR REPLACE FUNCTION @extschema@.topes_widen(format text, examples text[]) RETURNS text
+LANGUAGE sql STABLE
+RETURN CASE WHEN format IS NOT NULL
+    THEN topes.call('inference.widen', ARRAY[format], coalesce(examples, '{}')) END;
+COMMENT ON FUNCTION @extschema@.topes_widen IS
+    'A format in English, changed as little as it takes for the examples to be valid';

@@ -64,3 +64,19 @@ def test_a_timeout_stops_inference(db):
     db.run("SET statement_timeout = 300")
     error = db.error("SELECT topes_shapes(v, 'english') FROM t")
     assert (error.sqlstate, "topes.result_of" in error.context) == ("57014", True)
+
+
+def test_shapes_come_with_counts_and_shares(db):
+    values = [f"MS-{2000 + n}" + "-B" * (n >= 90) for n in range(98)] + ["unknown"] * 2
+    assert db.rows("SELECT shape, count, share FROM topes_shapes(%s)", values) == [
+        ("A-0", 90, 0.9),
+        ("A-0-A", 8, 0.08),
+        ("a", 2, 0.02),
+    ]
+
+
+def test_widening_a_saved_format(db):
+    db.save("f", "5 digits")
+    db.run("SELECT topes_save('f', topes_widen(topes_describe('f'), '{1234,NULL}'))")
+    assert [db.score("f", value) for value in ("123", "1234", "12345")] == [0, 1, 1]
+    assert db.error("SELECT topes_widen('f', '{1}')").sqlstate == "22P02"

@@ -18,7 +18,7 @@ from topes_py.model.text import is_mark, normalize
 MARK = "m"
 WORD = re.compile(f"w[w{MARK}]*")
 
-_BOUNDARY = "\0"  # Joins values for work in bulk. PostgreSQL's text cannot hold it.
+_BOUNDARY = "\0"
 
 
 def _symbol(character: str) -> str:
@@ -48,21 +48,31 @@ def read_column(examples: Sequence[str | None]) -> Column:
             for mask, value in _masked(values):
                 by_mask[mask].append(value)
     if not by_mask:
-        raise NothingToLearn(
-            "there is nothing to learn from",
-            detail="Every example is NULL or empty." if examples else "There are no examples.",
-            hint="Give at least one value that is not empty.",
-        )
+        raise nothing_to_learn(len(examples))
     return Column(dict(by_mask), sum(map(len, by_mask.values())), empties)
 
 
-def _masked(values: list[str]) -> Iterable[tuple[str, str]]:
-    joined = _BOUNDARY.join(values)
-    if len(joined) > limits.VALUE_LENGTH.most:
+def nothing_to_learn(count: int) -> NothingToLearn:
+    return NothingToLearn(
+        "there is nothing to learn from",
+        detail="Every example is NULL or empty." if count else "There are no examples.",
+        hint="Give at least one value that is not empty.",
+    )
+
+
+def joined(values: Sequence[str]) -> str:
+    """The values with NUL between them, for work in bulk. Refuses any that cannot be examples."""
+    text = _BOUNDARY.join(values)
+    if len(text) > limits.VALUE_LENGTH.most:
         limits.VALUE_LENGTH.enforce(max(map(len, values)))
-    if joined.count(_BOUNDARY) >= len(values):
+    if text.count(_BOUNDARY) >= len(values) > 0:
         raise TopesError("a value holds the NUL character", hint="Remove it: text cannot hold it.")
-    if not joined.isascii():
-        joined = normalize(joined)
-        values = joined.split(_BOUNDARY)
-    return zip(joined.translate(_MASKING).split(_BOUNDARY), values, strict=True)
+    return text
+
+
+def _masked(values: list[str]) -> Iterable[tuple[str, str]]:
+    text = joined(values)
+    if not text.isascii():
+        text = normalize(text)
+        values = text.split(_BOUNDARY)
+    return zip(text.translate(_MASKING).split(_BOUNDARY), values, strict=True)

@@ -126,7 +126,7 @@ class Numeric(Constraint):
         return [bound for bound in (self.low, self.high) if bound is not None]
 
     def holds(self, text: str) -> bool:
-        return _NUMBER.fullmatch(text) is not None and self.contains(Decimal(text))
+        return is_number(text) and self.contains(Decimal(text))
 
     def contains(self, number: Decimal | int) -> bool:
         if self.strict and number in self.bounds:
@@ -191,6 +191,10 @@ class Wrapped(Listed):
     """One of these separators stands beside the part. It judges the separator, "" for none."""
 
     side: Side
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
 
 
 def satisfies(text: str, constraints: Iterable[Constraint]) -> bool:

@@ -90,6 +90,8 @@ def frequency(confidence: int) -> tuple[str, str]:
 
 def predicate(constraint: Constraint) -> tuple[Verb, str]:
     match constraint:
+        case Pattern(characters, Span(1, None)) if not constraint.is_expected:
+            return IS, f"only {class_name(characters)}"
         case Pattern(characters, length):
             return IS, f"{span(length)} {class_name(characters, singular=length.high == 1)}"
         case Numeric(low, high, strict):

@@ -138,6 +138,8 @@ def _numeric(cursor: Cursor) -> Constraint:
 
 
 def _counts(cursor: Cursor) -> tuple[int, int | None]:
+    if cursor.skip("only"):
+        return 1, None
     if cursor.skip("at least"):
         return whole_number(cursor), None
     if cursor.skip("at most", "up to"):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from topes_py.model import phrases
-from topes_py.model.constraints import ALWAYS, NEVER, Wrapped
+from topes_py.model.constraints import ALWAYS, NEVER, Constraint, Numeric, Pattern, Wrapped
 from topes_py.model.format import Format, Part, Shape
 from topes_py.model.quoting import escape, quote
 
@@ -36,12 +36,19 @@ def _sentences(part: Part, subject: str) -> Iterator[str]:
     """One sentence for what the part is and what stands around it, and one for each other rule."""
     first, *others = part.constraints
     clauses = [phrases.statement(first)]
+    if isinstance(first, Pattern) and others and _is_firm_range(others[0]):
+        clauses.append(phrases.statement(others.pop(0)).removeprefix("is a number "))
     if part.repeat:
         times, separators = phrases.span(part.count), phrases.alternatives(part.between)
         clauses.append(f"repeated {times} times with {separators} in between")
     clauses += (phrases.statement(c, elide_is=True) for c in others if isinstance(c, Wrapped))
     yield f"{subject}{', if present,' if part.optional else ''} {', '.join(clauses)}."
     yield from (f"{subject} {phrases.statement(c)}." for c in others if not isinstance(c, Wrapped))
+
+
+def _is_firm_range(constraint: Constraint) -> bool:
+    is_range = isinstance(constraint, Numeric) and len(set(constraint.bounds)) == 2
+    return is_range and constraint.confidence == ALWAYS
 
 
 def _emptiness(confidence: int) -> str:

@@ -4,15 +4,15 @@ import json
 from collections.abc import Callable
 
 from topes_py.errors import TopesError
-from topes_py.inference import methods, topei
+from topes_py.inference import methods, topei, widening
 from topes_py.inference.column import read_column
 from topes_py.inference.signatures import Alignment, align
 from topes_py.matching.examples import illustrate
 from topes_py.model.quoting import excerpt
 from topes_py.notation.printer import to_english
-from topes_py.plpython import Examples
+from topes_py.plpython import Examples, read
 
-__all__ = ["infer", "shapes"]
+__all__ = ["infer", "shapes", "widen"]
 
 _NOTATIONS: dict[str, Callable[[Alignment], str]] = {
     "signature": Alignment.signature,
@@ -22,6 +22,10 @@ _NOTATIONS: dict[str, Callable[[Alignment], str]] = {
 
 def infer(examples: Examples, method: str) -> str:
     return to_english(methods.infer(examples, method))
+
+
+def widen(examples: Examples, english: str) -> str:
+    return to_english(widening.widen(read(english), examples))
 
 
 def shapes(examples: Examples, notation: str) -> str:

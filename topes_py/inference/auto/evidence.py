@@ -1,0 +1,65 @@
+"""What counts as evidence, for all the readers of a column."""
+
+from typing import NamedTuple
+
+from topes_py.inference.tally import Tally, mask_of, rows, share, summed
+from topes_py.model.characters import (
+    ANY_DIGITS,
+    CAPITALS,
+    DIGITS,
+    LETTERS,
+    LOWERCASE,
+    Characters,
+)
+from topes_py.model.constraints import Constraint, Side, Wrapped
+from topes_py.model.format import Part
+
+# A text is quoted in a format only if this many rows share it, so that it is no one's own.
+MANY_ROWS = 5
+# Slips of any one kind are seldom commoner than this, so a commoner trait is meant.
+SLIP_SHARE = 0.03
+# A trait of this many rows is the rule, and the rest are exceptions.
+NEARLY_ALL = 0.9
+
+
+class Fit(NamedTuple):
+    """The parts of a shape, and the values that they describe."""
+
+    parts: tuple[Part, ...]
+    covered: Tally
+
+    @property
+    def rows(self) -> float:
+        return rows(self.covered)
+
+
+def is_meant(found: Tally, among: Tally) -> bool:
+    """Whether a trait is too common to be a slip. In a tiny column, every trait is."""
+    needed = 1 if rows(among) < 20 else max(2, SLIP_SHARE * rows(among))
+    return rows(found) >= needed
+
+
+def digit_class(texts: Tally) -> Characters:
+    return ANY_DIGITS if share(texts, _has_foreign_digit) >= SLIP_SHARE else DIGITS
+
+
+def letter_class(texts: Tally, *, certainty: float) -> Characters:
+    """One case if that share of the rows has only it, or else letters of any case."""
+    cases = summed((_cases(mask_of(text)), count) for text, count in texts.items())
+    for case, characters in (("A", CAPITALS), ("a", LOWERCASE)):
+        if cases.get(case, 0) + cases.get("", 0) >= certainty * rows(texts):
+            return characters
+    return LETTERS
+
+
+def _cases(mask: str) -> str:
+    return "A" * ("A" in mask) + "a" * ("a" in mask) + "L" * ("L" in mask)
+
+
+def wrapping(before: str, after: str) -> list[Constraint]:
+    sides = ((before, Side.BEFORE), (after, Side.AFTER))
+    return [Wrapped((separator,), side) for separator, side in sides if separator]
+
+
+def _has_foreign_digit(text: str) -> bool:
+    return not text.isascii() and any(c.isdecimal() and not c.isascii() for c in text)

@@ -1,0 +1,88 @@
+"""Reads numbers as people write them: with a sign, thousands, decimals and a unit."""
+
+import re
+from dataclasses import replace
+
+from topes_py.inference.auto import lengths
+from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit, is_meant, wrapping
+from topes_py.inference.tally import Tally, grouped, rows, summed, where
+from topes_py.model.characters import DIGITS
+from topes_py.model.constraints import ALMOST_ALWAYS, Constraint, Literal, Pattern, Span
+from topes_py.model.format import Part, Repeat
+
+_CONVENTIONS = {
+    (group, point): re.compile(
+        rf"""(?P<prefix> [^\w\s.,+-]{{0,2}} ) (?P<sign> [+-]? )
+             (?P<whole> 0 | [1-9][0-9]{{0,2}} (?: [{group}] [0-9]{{3}} )+ | [1-9][0-9]* )
+             (?: [{point}] (?P<decimals> [0-9]+ ) )?
+             (?P<unit> (?: [ ]? [^\d\s.,+-]{{1,4}} )? )""",
+        re.VERBOSE,
+    )
+    for group, point in ((",", "."), (".", ","))
+}
+_Numbers = dict[str, re.Match[str]]
+
+
+def fit(values: Tally) -> Fit | None:
+    """The shape of most of the values, if they are numbers with more than digits to them."""
+    readings = []
+    for (group, point), regex in _CONVENTIONS.items():
+        numbers = {value: found for value in values if (found := regex.fullmatch(value))}
+        readings.append((rows(where(values, numbers.get)), group, point, numbers))
+    count, group, point, numbers = max(readings, key=lambda reading: reading[0])
+    if count < rows(values) / 2:
+        return None
+    (prefix, unit), kept = grouped(
+        where(values, numbers.get), lambda value: numbers[value].group("prefix", "unit")
+    )[0]
+
+    signed = where(kept, lambda value: numbers[value]["sign"])
+    grouped_up = where(kept, lambda value: group in numbers[value]["whole"])
+    fractional = where(kept, lambda value: numbers[value]["decimals"])
+    wholes = summed((numbers[value]["whole"], count) for value, count in kept.items())
+    has_groups, has_decimals = is_meant(grouped_up, kept), is_meant(fractional, kept)
+    is_quantity = not has_groups and lengths.digit_width(where(wholes, str.isdecimal)) is None
+    if not (has_groups or has_decimals or (is_quantity and (signed or fractional))):
+        return None
+    if unit and rows(kept) < MANY_ROWS:
+        return None
+
+    parts = []
+    if signed:
+        signs = tuple(sorted({numbers[value]["sign"] for value in signed}))
+        parts.append(Part((Literal(signs),), "sign", optional=True))
+    parts += _whole_parts(group if has_groups else None)
+    if has_groups:
+        kept = where(kept, lambda v: v in grouped_up or len(numbers[v]["whole"]) <= 3)
+    else:
+        kept = where(kept, lambda value: value not in grouped_up)
+    if fractional:
+        parts.append(_decimals(fractional, numbers, point, among=kept))
+        kept = kept if parts[-1].optional else where(kept, fractional.get)
+    if prefix:
+        parts.insert(0, Part((Literal((prefix,)),), "symbol"))
+    if unit:
+        parts.append(Part((Literal((unit.strip(),)), *wrapping(" " * (" " in unit), "")), "unit"))
+    return Fit(tuple(parts), kept)
+
+
+def _whole_parts(group: str | None) -> list[Part]:
+    if group is None:
+        return [Part((Pattern(DIGITS),), "number")]
+    thousands = Part((Pattern(DIGITS, Span(3, 3)), *wrapping(group, "")), "group", optional=True)
+    return [
+        Part((Pattern(DIGITS, Span(1, 3)),), "number"),
+        replace(thousands, repeat=Repeat(Span(), (group,))),
+    ]
+
+
+def _decimals(fractional: Tally, numbers: _Numbers, point: str, *, among: Tally) -> Part:
+    """Where the number of decimals varies, none is one more length. Elsewhere it is odd."""
+    places, agreeing = grouped(fractional, lambda value: len(numbers[value]["decimals"]))[0]
+    constraints: list[Constraint] = [Pattern(DIGITS), *wrapping(point, "")]
+    # A tenth of all decimals end in 0, so dropping those zeros leaves nine tenths agreeing.
+    fixed = rows(agreeing) >= (NEARLY_ALL + 1) / 2 * rows(fractional)
+    if fixed and len(fractional) >= MANY_ROWS:
+        constraints.append(Pattern(DIGITS, Span(places, places), confidence=ALMOST_ALWAYS))
+    optional = not fixed or rows(fractional) < 2 / 3 * rows(among)
+    return Part(tuple(constraints), "fraction", optional)
