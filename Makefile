@@ -6,7 +6,7 @@ PG ?=
 BIN := .venv/bin
 VERSION_OPTION := $(if $(PG),--pg=$(PG))
 
-.PHONY: demo psql test test-installed test-docker lint bench install
+.PHONY: demo psql test test-installed test-packaging test-docker lint bench install
 
 demo: .venv/has-sandbox
 	@$(BIN)/python -m topes_py.server.sandbox $(VERSION_OPTION) -X -q -P pager=off -f demo/demo.sql
@@ -19,6 +19,9 @@ test: .venv/has-test
 
 test-installed: .venv/has-test
 	$(BIN)/pytest --pg-config='$(PG_CONFIG)' tests/sql
+
+test-packaging: .venv/has-test
+	$(BIN)/pytest $(VERSION_OPTION) -m packaging
 
 test-docker: .venv/has-test .venv/has-docker
 	$(BIN)/pytest --docker

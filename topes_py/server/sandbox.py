@@ -12,7 +12,9 @@ from pathlib import Path
 from topes_py.errors import SetupError
 from topes_py.server import conda
 from topes_py.server.cluster import Cluster, running
-from topes_py.server.install import install
+from topes_py.server.install import SOURCES, install
+
+SAMPLE = SOURCES / "sample.sql"
 
 
 def embedded_bindir(major: int) -> Path:
@@ -38,15 +40,22 @@ def psql(cluster: Cluster, arguments: Sequence[str]) -> int:
     )
 
 
+def visit(major: int, arguments: Sequence[str], *, sample: bool = False) -> int:
+    """Run psql on a new server, which lasts as long as it does. Returns psql's exit status."""
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # Unwind, so that the server is stopped.
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    with sandbox(major) as cluster:
+        if sample:  # As text, since the server's user may be unable to read this package.
+            cluster.run("psql", "-X", "-c", SAMPLE.read_text("utf-8"))
+        return psql(cluster, arguments)
+
+
 def main() -> int | str:
     parser = argparse.ArgumentParser(description="Open psql on a throwaway server with topes.")
     parser.add_argument("--pg", type=int, default=conda.NEWEST_MAJOR, help="the major version")
     options, psql_arguments = parser.parse_known_args()
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # Unwind, so that the server is stopped.
-        signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
-        with sandbox(options.pg) as cluster:
-            return psql(cluster, psql_arguments)
+        return visit(options.pg, psql_arguments)
     except SetupError as error:
         return "\n".join(filter(None, [error.message, error.detail, error.hint]))
 

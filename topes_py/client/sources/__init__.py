@@ -1,0 +1,61 @@
+"""Reads columns of text from files and tables, a batch of rows at a time."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from topes_py.client.sources.cells import Batch, Source
+from topes_py.errors import TopesError
+
+# A module is imported only for its own kind, as some bring large libraries.
+READERS = {
+    "lines": "lines",
+    "csv": "delimited",
+    "tsv": "delimited",
+    "xlsx": "sheets",
+    "json": "records",
+    "jsonl": "records",
+    "xml": "feeds",
+}
+_ALSO_KNOWN_AS = {"tab": "tsv", "xlsm": "xlsx", "ndjson": "jsonl", "rss": "xml", "atom": "xml"}
+_UNREADABLE = ("xls", "xlsb", "ods", "numbers", "parquet", "gz", "zip")
+
+# Told how much of the work is done, and how much there is if that is known.
+Progress = Callable[[int, int | None], None]
+
+
+def kind_of(source: Source) -> str:
+    if source.table:
+        return "table"
+    if source.kind or source.xpaths:
+        return source.kind or "xml"
+    ending = Path(source.name).suffix.lower().lstrip(".")
+    if ending in _UNREADABLE:
+        raise TopesError(f"cannot read a .{ending} file", hint="Save it as .xlsx or .csv.")
+    if (kind := _ALSO_KNOWN_AS.get(ending, ending)) in READERS:
+        return kind
+    return "csv" if source.columns or source.delimiter else "lines"
+
+
+def read(source: Source, progress: Progress = lambda done, total: None) -> Iterator[Batch]:
+    kind = kind_of(source)
+    if kind == "table":
+        from topes_py.client.sources import tables
+
+        yield from tables.read(source, progress)
+        return
+    reader = import_module(f"{__name__}.{READERS[kind]}")
+    with _open(source) as file:
+        size = Path(source.name).stat().st_size if file is not sys.stdin.buffer else 0
+        for batch in reader.read(file, source, kind):
+            progress(file.tell() if size else 0, size or None)
+            yield batch
+
+
+def _open(source: Source) -> AbstractContextManager[IO[bytes]]:
+    if source.file is None or source.file == "-":
+        return nullcontext(sys.stdin.buffer)
+    return Path(source.file).open("rb")

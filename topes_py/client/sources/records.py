@@ -1,0 +1,100 @@
+"""JSON and JSON Lines. A column is a key, with dots between the keys of nested objects."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO
+
+from topes_py.client.sources import cells
+from topes_py.client.sources.cells import Batch, Column, Source, Stretch
+from topes_py.errors import LimitExceeded, TopesError
+
+_BARE = "value"  # The column of values that stand under no key.
+_DEEPEST = 100
+
+
+class _Literal(str):
+    """A number or a boolean as it is written, so that 1.50 keeps its zero."""
+
+
+_DECODER = json.JSONDecoder(parse_int=_Literal, parse_float=_Literal, parse_constant=lambda _: None)
+
+
+def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
+    with cells.decoded(file, source) as text:
+        if kind == "jsonl":
+            lines = ((number, line) for number, line in enumerate(text, 1) if line.strip())
+            records = ((number, _parse(line, number, source)) for number, line in lines)
+            yield from _batches(records, source)
+        else:
+            yield from _batches(enumerate(_records(_parse(text.read(), 1, source)), 1), source)
+
+
+def _parse(document: str, line: int, source: Source) -> object:
+    try:
+        return _DECODER.decode(document)
+    except json.JSONDecodeError as error:
+        cells.refuse_wide_text(document, source)
+        line += document.rstrip().count("\n", 0, error.pos)
+        raise TopesError(
+            f"line {line} of {source.name} is not JSON",
+            detail=f"{error.msg}.",
+            hint="For one document give --as json, and for a record a line give --as jsonl.",
+        ) from None
+    except RecursionError:
+        raise _too_deep() from None
+
+
+def _records(document: object) -> list[object]:
+    """The document's list, if it is one or wraps just one list of objects. Otherwise itself."""
+    if isinstance(document, list):
+        return document
+    lists = list(_lists_of_objects(document))
+    return lists[0] if len(lists) == 1 else [document]
+
+
+def _lists_of_objects(node: object) -> Iterator[list[object]]:
+    if isinstance(node, dict):
+        for child in node.values():
+            yield from _lists_of_objects(child)
+    elif isinstance(node, list) and any(isinstance(item, dict) for item in node):
+        yield node
+
+
+def _batches(records: Iterable[tuple[int, object]], source: Source) -> Iterator[Batch]:
+    """Keys come and go between records, so an unknown one shows only at the end."""
+    stream = iter(records)
+    wanted = set(map(cells.fold, source.columns))
+    seen: dict[str, None] = {}
+    while some := list(islice(stream, cells.BATCH_ROWS)):
+        rows: dict[str, list[int]] = defaultdict(list)
+        values: dict[str, list[str | None]] = defaultdict(list)
+        for number, record in some:
+            for key, value in _leaves(record, "", 0):
+                if wanted or not isinstance(value, _Literal):
+                    rows[key].append(number)
+                    values[key].append(value and str(value))
+        seen |= dict.fromkeys(rows)
+        keys = [key for key in rows if not wanted or cells.fold(key) in wanted]
+        yield [Stretch(Column(key), rows[key], values[key]) for key in keys]
+    cells.choose(source.columns, list(seen))
+
+
+def _leaves(node: object, key: str, depth: int) -> Iterator[tuple[str, str | None]]:
+    if depth > _DEEPEST:
+        raise _too_deep()
+    if isinstance(node, dict):
+        for name, child in node.items():
+            yield from _leaves(child, f"{key}.{name}" if key else name, depth + 1)
+    elif isinstance(node, list):
+        for item in node:
+            yield from _leaves(item, key, depth + 1)
+    elif node is None or isinstance(node, str):
+        yield key or _BARE, node
+    else:
+        yield key or _BARE, _Literal(json.dumps(node))
+
+
+def _too_deep() -> LimitExceeded:
+    return LimitExceeded(f"the JSON is nested more than {_DEEPEST} deep", hint="Flatten it first.")

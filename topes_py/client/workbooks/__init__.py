@@ -1,0 +1,1 @@
+"""Spreadsheets: cells as they are shown, and a copy with the outliers marked."""
