@@ -7,7 +7,7 @@ BEGIN
     -- Changes take turns, since they share the buckets. Readers and dumps do not wait for this.
     LOCK topes.formats IN SHARE UPDATE EXCLUSIVE MODE;
     IF TG_OP = 'TRUNCATE' THEN
-        PERFORM topes.discard(name) FROM topes.formats;
+        PERFORM topes.change(name, NULL) FROM topes.formats;
     ELSIF TG_LEVEL = 'ROW' THEN
         IF coalesce(length(NEW.name), 0) NOT BETWEEN 1 AND 200 THEN
             RAISE invalid_name USING
@@ -31,17 +31,10 @@ CREATE OR REPLACE FUNCTION topes.after_change() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     changed text;
-    english text;
 BEGIN
     LOCK topes.formats IN SHARE UPDATE EXCLUSIVE MODE;  -- Replication fires no statement trigger.
     FOREACH changed IN ARRAY array_remove(ARRAY[OLD.name, NEW.name], NULL) LOOP
-        english := (SELECT format FROM topes.formats WHERE name = changed COLLATE "C");
-        CONTINUE WHEN english IS NOT DISTINCT FROM topes.english_if_saved(changed);
-        IF english IS NULL THEN
-            PERFORM topes.discard(changed);
-        ELSE
-            PERFORM topes.generate(changed, english);
-        END IF;
+        PERFORM topes.change(changed, (SELECT format FROM topes.formats WHERE name = changed COLLATE "C"));
     END LOOP;
     RETURN NULL;
 END $$;
@@ -80,6 +73,23 @@ LANGUAGE sql STRICT SET search_path = pg_catalog, pg_temp AS $$
     DELETE FROM topes.formats WHERE name = $1 COLLATE "C";
 $$;
 COMMENT ON FUNCTION @extschema@.topes_drop IS 'Removes a format';
+
+CREATE OR REPLACE FUNCTION @extschema@.topes_revert(name text, version integer DEFAULT NULL)
+RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    earlier text := (SELECT format FROM topes.versions v
+                     WHERE v.name = $1 COLLATE "C" AND v.version = coalesce($2, v.version)
+                     ORDER BY v.version DESC LIMIT 1);
+BEGIN
+    IF earlier IS NULL THEN
+        RAISE undefined_object USING
+            MESSAGE = format('format %s has no earlier version%s', topes.quoted(name), ' ' || version),
+            HINT = 'To list the versions: SELECT * FROM topes.versions;';
+    END IF;
+    RETURN @extschema@.topes_save(name, earlier);
+END $$;
+COMMENT ON FUNCTION @extschema@.topes_revert IS
+    'Saves an earlier version of a format again, by default the latest';
 
 CREATE OR REPLACE FUNCTION @extschema@.topes_describe(name text) RETURNS text
 LANGUAGE sql STABLE STRICT PARALLEL SAFE

@@ -1,14 +1,19 @@
 -- Scoring values, and refusing them.
 
-CREATE OR REPLACE FUNCTION topes.refuse(
-    fmt text, value text, relation regclass DEFAULT NULL, column_name text DEFAULT NULL)
+CREATE OR REPLACE FUNCTION topes.located(value text, relation regclass, column_name text) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN concat('value ', topes.quoted(value),
+    ' in column ' || topes.quoted(column_name) || ' of ' || relation::text);
+COMMENT ON FUNCTION topes.located IS 'A value for a message, with its column if that is known';
+
+CREATE OR REPLACE FUNCTION topes.refuse(fmt text, value text,
+    relation regclass DEFAULT NULL, column_name text DEFAULT NULL, guard text DEFAULT NULL)
 RETURNS float8 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     english text := topes.english(fmt);
     example text := topes.call('checking.example', ARRAY[english]);
-    message text := format('value %s%s does not match format %s',
-        topes.quoted(value), ' in column ' || topes.quoted(column_name) || ' of ' || relation::text,
-        topes.quoted(fmt));
+    message text := format('%s does not match format %s',
+        topes.located(value, relation, column_name), topes.quoted(fmt));
     detail text := topes.call('checking.explain', ARRAY[english, value]);
     hint text := concat('A valid value looks like ' || example || '. ',
         format('To read the format: SELECT topes_describe(%L);', fmt));
@@ -19,7 +24,7 @@ BEGIN
     RAISE check_violation USING MESSAGE = message, DETAIL = detail, HINT = hint,
         SCHEMA = (pg_identify_object_as_address('pg_class'::regclass, relation, 0)).object_names[1],
         TABLE = (pg_identify_object_as_address('pg_class'::regclass, relation, 0)).object_names[2],
-        COLUMN = column_name;
+        COLUMN = column_name, CONSTRAINT = guard;
 END $$;
 COMMENT ON FUNCTION topes.refuse IS 'Raises the error for a value that does not match a format';
 
@@ -85,7 +90,7 @@ BEGIN
     EXECUTE format('SELECT ($1).%I::text', column_name) INTO value USING NEW;
     score := topes.score(fmt, value);
     IF score = 0 OR (TG_NARGS = 3 AND topes.is_below(score, TG_ARGV[2]::float8)) THEN
-        PERFORM topes.refuse(fmt, value, TG_RELID, column_name);
+        PERFORM topes.refuse(fmt, value, TG_RELID, column_name, TG_NAME);
     END IF;
     RETURN NEW;
 END $$;

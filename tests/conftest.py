@@ -48,6 +48,7 @@ def server(request):
     with starting as started:
         started.run("createdb", "with_topes")
         started.run("psql", "-X", "-d", "with_topes", "-c", "CREATE EXTENSION topes CASCADE")
+        started.run("psql", "-X", "-c", "CREATE ROLE visitor; CREATE ROLE editor")
         yield started
 
 

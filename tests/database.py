@@ -1,3 +1,5 @@
+import time
+
 import psycopg
 import pytest
 
@@ -16,6 +18,11 @@ class Database:
     def another(self):
         self._others.append(Database(self.server, self.name))
         return self._others[-1]
+
+    def as_role(self, role):
+        other = self.another()
+        other.run(f"SET SESSION AUTHORIZATION {role}")
+        return other
 
     def close(self):
         self.connection.close()
@@ -39,6 +46,12 @@ class Database:
         with pytest.raises(psycopg.Error) as caught:
             self.run(sql, *parameters)
         return caught.value.diag
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + 60
+        while not self.one(f"SELECT {condition}"):
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.02)
 
     def save(self, name, english):
         return self.one("SELECT topes_save(%s, %s)", name, english)

@@ -1,0 +1,49 @@
+-- What the functions that work on a user's table need to know about it.
+
+CREATE OR REPLACE FUNCTION topes.family(tbl regclass) RETURNS SETOF pg_class
+LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
+    WITH RECURSIVE members (member) AS (
+        SELECT tbl::oid
+        UNION SELECT inhrelid FROM pg_inherits JOIN members ON inhparent = member)
+    SELECT pg_class.* FROM members JOIN pg_class ON oid = member
+$$;
+COMMENT ON FUNCTION topes.family IS 'A table, with its partitions and children';
+
+CREATE OR REPLACE FUNCTION topes.is_remote(tbl regclass) RETURNS boolean
+LANGUAGE sql STABLE STRICT
+RETURN EXISTS (SELECT FROM topes.family(tbl) WHERE relkind = 'f');
+COMMENT ON FUNCTION topes.is_remote IS 'Whether some of a table''s rows are in a foreign table';
+
+CREATE OR REPLACE FUNCTION topes.text_columns(tbl regclass) RETURNS SETOF pg_attribute
+LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
+    SELECT a.* FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
+    WHERE attrelid = tbl AND attnum > 0 AND typcategory = 'S'
+$$;
+COMMENT ON FUNCTION topes.text_columns IS 'The columns of a table that hold some type of text';
+
+CREATE OR REPLACE FUNCTION topes.as_text(tbl regclass, col name) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    type regtype := (SELECT atttypid FROM pg_attribute
+                     WHERE attrelid = tbl AND attname = col AND NOT attisdropped);
+BEGIN
+    IF tbl IS NULL OR col IS NULL THEN
+        RAISE null_value_not_allowed USING
+            MESSAGE = 'the table or the column is NULL', HINT = 'Name both.';
+    ELSIF type IS NULL THEN
+        RAISE undefined_column USING
+            MESSAGE = format('column %s of %s does not exist', topes.quoted(col), tbl),
+            HINT = 'Give the name as it is stored, with its capitals and without quotes.';
+    ELSIF col NOT IN (SELECT attname FROM topes.text_columns(tbl)) THEN
+        RAISE datatype_mismatch USING
+            MESSAGE = format('column %s of %s has type %s', topes.quoted(col), tbl, type),
+            HINT = 'Formats are for text, varchar, char, citext and their domains.';
+    END IF;
+    RETURN format('%I::text', col);
+END $$;
+COMMENT ON FUNCTION topes.as_text IS 'The expression for a text column, or an error';
+
+CREATE OR REPLACE FUNCTION topes.longest_value() RETURNS integer
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN topes.call('checking.longest_value', '{}')::integer;
+COMMENT ON FUNCTION topes.longest_value IS 'The most characters that a value may have';

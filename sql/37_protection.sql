@@ -1,0 +1,199 @@
+-- Keeping stored rows and formats in agreement. A restore checks every row against its validated
+-- constraints, and loses the whole table if one fails. So an edit holds off the writers of the
+-- tables that use the format, and then checks their rows as that restore would.
+
+CREATE OR REPLACE FUNCTION topes.caller() RETURNS name
+LANGUAGE sql STABLE
+RETURN coalesce(nullif(current_setting('role'), 'none')::name, session_user);
+COMMENT ON FUNCTION topes.caller IS 'The role at work, as seen from a SECURITY DEFINER function';
+
+-- An edit cannot see a constraint that is not yet committed, so it takes turns with those that
+-- add one.
+CREATE OR REPLACE FUNCTION topes.hold_off_edits() RETURNS void
+LANGUAGE sql
+RETURN pg_advisory_xact_lock_shared('topes.formats'::regclass::integer, 0);
+COMMENT ON FUNCTION topes.hold_off_edits IS 'Makes edits of formats wait for this transaction';
+
+CREATE OR REPLACE FUNCTION topes.before_ddl() RETURNS event_trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF current_query() ~* 'check_pattern' THEN
+        PERFORM topes.hold_off_edits();
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.before_ddl IS 'Holds off edits while a hand-written check is added';
+
+DO $$ BEGIN
+    CREATE EVENT TRIGGER topes_before_ddl ON ddl_command_start
+    WHEN TAG IN ('CREATE TABLE', 'ALTER TABLE', 'CREATE DOMAIN', 'ALTER DOMAIN')
+    EXECUTE FUNCTION topes.before_ddl();
+EXCEPTION WHEN duplicate_object THEN  -- An update.
+END $$;
+
+CREATE OR REPLACE FUNCTION topes.guarded_tables(fmt text)
+RETURNS TABLE (tbl regclass, guard name, validated boolean, shown text, breach text)
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    WITH uses AS (
+        SELECT DISTINCT classid, objid FROM topes.uses() u WHERE coalesce(u.fmt = $1 COLLATE "C", true)
+    ), checks AS (
+        SELECT c.*, format('NOT (%s)', pg_get_expr(conbin, conrelid)) AS breach
+        FROM uses JOIN pg_constraint c ON classid = c.tableoid AND objid = c.oid
+    ), guards (tbl, guard, validated, shown, breach) AS (
+        SELECT conrelid, conname, convalidated,
+            (SELECT string_agg(quote_ident(attname), ', ' ORDER BY attnum) FROM pg_attribute
+             WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0),
+            -- What topes_enforce adds would raise at the first row, and so could not count them.
+            coalesce((SELECT topes.breach($1, topes.as_text(tbl, col), threshold) FROM topes.enforced
+                      WHERE managed AND (tbl, name, method) = (conrelid, conname, 'check')), breach)
+        FROM checks
+        UNION ALL
+        SELECT tbl, conname, convalidated, quote_ident(col), condition
+        FROM checks, topes.domain_columns(contypid, 'value IS NOT NULL AND ' || breach)
+        WHERE contypid <> 0
+        UNION ALL
+        SELECT tgrelid, tgname, false, NULL, NULL
+        FROM uses JOIN pg_trigger t ON classid = t.tableoid AND objid = t.oid
+    )
+    SELECT guards.* FROM guards JOIN pg_class c ON c.oid = tbl
+    WHERE relkind = 'r' AND relpersistence <> 't' ORDER BY tbl, guard
+$$;
+COMMENT ON FUNCTION topes.guarded_tables IS
+    'The stored tables that may check by a format, each with the condition for a row that fails';
+
+CREATE OR REPLACE FUNCTION topes.breach(fmt text, expression text, threshold float8) RETURNS text
+LANGUAGE sql STABLE
+RETURN format('%s(%s) %s', topes.routine('score', topes.key(fmt)), expression,
+    CASE WHEN threshold > 0 THEN format('< %L::float8', threshold) ELSE '= ''0''::float8' END);
+COMMENT ON FUNCTION topes.breach IS 'The condition for a value that enforcement refuses';
+
+CREATE OR REPLACE FUNCTION topes.census(source text, shown text, breach text) RETURNS text
+LANGUAGE sql STABLE
+RETURN format($$
+    SELECT format('%%s %%s: %%s%%s.', max(total), CASE max(total) WHEN 1 THEN 'row fails' ELSE 'rows fail' END,
+        string_agg(topes.quoted(coalesce(value, 'NULL'))
+            || CASE WHEN count > 1 THEN format(' (%%s rows)', count) ELSE '' END, ', '),
+        CASE WHEN max(total) > sum(count) THEN ' and more' END)
+    FROM (SELECT left(concat_ws(', ', %s), 1000) COLLATE "C" AS value, count(*), sum(count(*)) OVER () AS total
+          FROM %s WHERE %s GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10) AS commonest
+    HAVING count(*) > 0$$, coalesce(shown, 'ctid'), source, breach);
+COMMENT ON FUNCTION topes.census IS
+    'A query for a sentence on the rows that meet a condition, which gives no row if none does';
+
+-- A constraint can call any function of its table's owner, so it must run with that role's rights
+-- and no more. The block is always rolled back, with whatever such a function did.
+CREATE OR REPLACE FUNCTION topes.ask_as_owner(tbl regclass, query text, OUT answer text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET row_security = off AS $$
+DECLARE
+    relation pg_class := (SELECT c FROM pg_class c WHERE oid = tbl);
+BEGIN
+    IF relation.relforcerowsecurity THEN
+        EXECUTE format('ALTER TABLE %s NO FORCE ROW LEVEL SECURITY', tbl);
+    END IF;
+    CREATE FUNCTION topes.fleeting(query text, OUT answer text) LANGUAGE plpgsql SECURITY DEFINER
+    AS 'BEGIN EXECUTE query INTO answer; END';
+    EXECUTE format('ALTER FUNCTION topes.fleeting OWNER TO %s', relation.relowner::regrole);
+    EXECUTE 'SELECT topes.fleeting($1)' INTO answer USING query;
+    RAISE SQLSTATE 'TPUND';
+EXCEPTION
+    WHEN SQLSTATE 'TPUND' THEN
+    WHEN check_violation OR undefined_object OR raise_exception OR program_limit_exceeded THEN
+        answer := format('A row fails: %s.', SQLERRM);
+    WHEN undefined_function OR undefined_table THEN
+        answer := format('The constraint fails as it would in a restore, with no search_path: %s. '
+            'Qualify the names in the functions that it calls.', SQLERRM);
+END $$;
+COMMENT ON FUNCTION topes.ask_as_owner IS 'Runs a census of all of a table''s rows, as its owner';
+
+CREATE OR REPLACE FUNCTION topes.may_read_all(reader name, tbl regclass) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN (SELECT has_table_privilege(reader, tbl, 'SELECT') AND has_schema_privilege(reader, relnamespace, 'USAGE')
+            AND (rolsuper OR rolbypassrls OR NOT relrowsecurity)
+        FROM pg_class c, pg_roles WHERE c.oid = tbl AND rolname = reader);
+COMMENT ON FUNCTION topes.may_read_all IS 'Whether a role may see every row of a table';
+
+CREATE OR REPLACE FUNCTION topes.hold_off_writers(fmt text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    tbl regclass;
+BEGIN
+    IF current_setting('transaction_isolation') IN ('repeatable read', 'serializable') THEN
+        RAISE invalid_transaction_state USING
+            MESSAGE = format('format %s cannot be changed at this isolation level', topes.quoted(fmt)),
+            DETAIL = 'The transaction would not see the newest rows that depend on the format.',
+            HINT = 'Change it after BEGIN ISOLATION LEVEL READ COMMITTED.';
+    END IF;
+    PERFORM pg_advisory_xact_lock('topes.formats'::regclass::integer, 0);
+    FOR tbl IN SELECT DISTINCT g.tbl FROM topes.guarded_tables(fmt) g ORDER BY 1 LOOP
+        EXECUTE format('LOCK ONLY %s IN SHARE MODE', tbl);
+    END LOOP;
+END $$;
+COMMENT ON FUNCTION topes.hold_off_writers IS 'Locks the tables that may check by a format';
+
+CREATE OR REPLACE FUNCTION topes.require_unused(fmt text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    users text := (SELECT string_agg(pg_describe_object(classid, objid, 0), ', ' ORDER BY objid)
+                   FROM topes.uses() u WHERE u.fmt = $1 COLLATE "C");
+BEGIN
+    IF users IS NOT NULL THEN
+        RAISE dependent_objects_still_exist USING
+            MESSAGE = format('format %s is in use', topes.quoted(fmt)),
+            DETAIL = format('It is used by %s.', users),
+            HINT = 'Remove those first; topes_release removes what topes_enforce added.';
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.require_unused IS 'Raises if something names the format';
+
+CREATE OR REPLACE FUNCTION topes.require_rows_to_pass(fmt text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    g record;
+    failures text;
+BEGIN
+    FOR g IN SELECT * FROM topes.guarded_tables(fmt) WHERE validated LOOP
+        failures := topes.ask_as_owner(g.tbl, topes.census('ONLY ' || g.tbl, g.shown, g.breach));
+        IF failures IS NOT NULL THEN
+            RAISE USING
+                ERRCODE = CASE WHEN topes.english_if_saved(fmt) IS NULL THEN '2BP01' ELSE '23514' END,
+                MESSAGE = format('changing format %s would leave rows of %s breaking constraint %s',
+                    topes.quoted(fmt), g.tbl, topes.quoted(g.guard)),
+                DETAIL = CASE WHEN topes.may_read_all(topes.caller(), g.tbl) THEN failures
+                    ELSE 'The rows are shown only to a role that may read them all.' END,
+                HINT = 'Fix those rows first, or add the constraint again as NOT VALID; '
+                       'topes_enforce does that with new_rows_only => true.';
+        END IF;
+    END LOOP;
+END $$;
+COMMENT ON FUNCTION topes.require_rows_to_pass IS
+    'Raises if a stored row breaks a validated constraint that may check by the format';
+
+CREATE OR REPLACE FUNCTION topes.change(fmt text, english text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    earlier text := topes.english_if_saved(fmt);
+BEGIN
+    IF earlier IS NOT DISTINCT FROM english THEN
+        RETURN;
+    ELSIF earlier IS NULL THEN
+        PERFORM topes.generate(fmt, english);
+        RETURN;
+    END IF;
+    PERFORM topes.hold_off_writers(fmt);
+    IF english IS NULL THEN
+        PERFORM topes.require_unused(fmt);
+        PERFORM topes.discard(fmt);
+    ELSE
+        PERFORM topes.generate(fmt, english);
+    END IF;
+    PERFORM topes.require_rows_to_pass(fmt);
+    -- A subscriber gets the publisher's versions, if it wants any.
+    IF current_setting('session_replication_role') <> 'replica' THEN
+        INSERT INTO topes.versions
+        SELECT fmt, coalesce(max(version), 0) + 1, earlier, now(), topes.caller()
+        FROM topes.versions WHERE name = fmt COLLATE "C";
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.change IS 'Creates, edits or (for NULL) drops a format''s functions, safely';
+
+REVOKE ALL ON FUNCTION topes.ask_as_owner, topes.hold_off_writers, topes.require_unused,
+    topes.require_rows_to_pass, topes.change FROM PUBLIC;
