@@ -90,7 +90,7 @@ def test_an_editor_is_not_shown_rows_that_it_may_not_read(db):
 
 
 def test_a_constraint_runs_with_its_owners_rights_and_leaves_no_trace(db):
-    db.run(f"""
+    db.run("""
         CREATE TABLE calls (who name); GRANT INSERT ON calls TO visitor;
         CREATE FUNCTION note() RETURNS boolean LANGUAGE sql
         AS 'INSERT INTO public.calls VALUES (current_user) RETURNING who = ''visitor''';

@@ -1,0 +1,110 @@
+"""Folds any text, in plain SQL, onto the few characters that a format can tell apart.
+
+The matcher normalizes a value and counts a letter with its marks as one character. Folding does
+the same, and also swaps each character that the format does not name for a stand-in of its kind.
+So Unicode's long lists stand once in the SQL, however many parts the format has.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+
+from topes_py.compiler.syntax import literal
+from topes_py.model.characters import ASCII, LETTER_KINDS, Characters, Kind, kind_of
+from topes_py.model.text import is_mark
+
+_MARK = "\u0300"
+# Past Latin-1, so that a database in another encoding refuses the SQL and cannot misread it.
+_FIRST_STAND_IN = 0x100
+# The only characters that normalize to ASCII: the kelvin sign, and two from Greek.
+_TWINS = {"K": "\u212a", ";": "\u037e", "`": "\u1fef"}
+_LAST_PLANE_IN_USE = 0x3FFFF  # Beyond it are only tags, variation selectors and private use.
+_SELECTORS = range(0xE0100, 0xE01F0)
+
+
+class Folding:
+    def __init__(self, classes: set[Characters], named: set[str]) -> None:
+        """`named` has the characters of the format's texts, none of which is a mark."""
+        self._named = named.union(ASCII[1:], *(characters.listed for characters in classes))
+        alike: dict[tuple[bool, ...], list[Kind]] = defaultdict(list)
+        for kind in Kind:
+            if any(holders := tuple(kind in characters.kinds for characters in classes)):
+                alike[(kind in LETTER_KINDS, kind is Kind.OTHER, *holders)].append(kind)
+        self._stand_ins = {self._unnamed(kinds[0]): kinds for kinds in alike.values()}
+        self.is_needed = bool(alike) or not "".join(self._named).isascii()
+        self.alphabet = self._named | set(self._stand_ins)
+
+    def members(self, characters: Characters) -> frozenset[str]:
+        return frozenset(c for c in self.alphabet if c in characters)
+
+    def bracket(self, members: Iterable[str]) -> str:
+        """A regex for one of these characters of folded text."""
+        members = set(members)
+        if not self.is_needed:
+            members |= {twin for plain, twin in _TWINS.items() if plain in members}
+        return f"[{_spans(map(ord, members))}]"
+
+    def spell(self, text: str) -> str:
+        """A regex for this text."""
+        return "".join(
+            self.bracket(c) if c in _TWINS and not self.is_needed else _escape(ord(c)) for c in text
+        )
+
+    def sql(self, text: str) -> str:
+        if not self.is_needed:
+            return text
+        folded = f"normalize({text}, NFC)"
+        for members, stand_in in self._steps():
+            escaped = f"U&'\\+{ord(stand_in):06X}'"
+            folded = f"regexp_replace({folded}, {literal(members)}, {escaped}, 'g')"
+        beyond_ascii = literal(r"[^\x01-\x7f]")
+        return f"CASE WHEN {text} ~ {beyond_ascii} THEN {folded} ELSE {text} END"
+
+    def _steps(self) -> Iterable[tuple[str, str]]:
+        named = set(map(ord, self._named))
+        if any(LETTER_KINDS.intersection(kinds) for kinds in self._stand_ins.values()):
+            yield f"[{_spans(filter(_is_mark, [*_codes()[Kind.OTHER], *_SELECTORS]))}]", _MARK
+        for stand_in, kinds in self._stand_ins.items():
+            if kinds == [Kind.OTHER]:  # It comes last, and only when every kind is in use.
+                yield f"[^{_spans(map(ord, self.alphabet))}]", stand_in
+                continue
+            codes = (code for kind in kinds for code in _codes()[kind] if code not in named)
+            yield f"[{_spans(codes)}]", stand_in
+            if kinds[0] in LETTER_KINDS:
+                letters = (ord(c) for c in self.alphabet if kind_of(c) in kinds)
+                yield f"[{_spans(letters)}]{_escape(ord(_MARK))}+", stand_in
+
+    def _unnamed(self, kind: Kind) -> str:
+        candidates = (chr(code) for code in range(_FIRST_STAND_IN, sys.maxunicode))
+        return next(
+            c for c in candidates if kind_of(c) is kind and not is_mark(c) and c not in self._named
+        )
+
+
+@cache
+def _codes() -> dict[Kind, list[int]]:
+    codes: dict[Kind, list[int]] = defaultdict(list)
+    for code in range(_LAST_PLANE_IN_USE + 1):
+        codes[kind_of(chr(code))].append(code)
+    return codes
+
+
+def _is_mark(code: int) -> bool:
+    return is_mark(chr(code))
+
+
+def _spans(codes: Iterable[int]) -> str:
+    runs = (list(run) for _, run in groupby(enumerate(sorted(codes)), lambda at: at[1] - at[0]))
+    ends = ((run[0][1], run[-1][1]) for run in runs)
+    return "".join(_escape(a) + "-" * (b > a + 1) + _escape(b) * (b > a) for a, b in ends)
+
+
+def _escape(code: int) -> str:
+    if code > 0xFFFF:
+        return f"\\U{code:08x}"
+    character = chr(code)
+    if not " " <= character <= "~":
+        return f"\\u{code:04x}"
+    return f"\\{character}" if character in "\\^$.|?*+()[]{}-" else character

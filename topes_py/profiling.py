@@ -1,0 +1,57 @@
+"""A column at a glance."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from topes_py import limits
+from topes_py.errors import LimitExceeded
+from topes_py.inference import methods
+from topes_py.interrupts import checkpoint
+from topes_py.matching import matcher
+from topes_py.model.format import Format
+
+_OUTLIERS_SHOWN = 5
+_LONGEST_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`fits` is the share that is valid, of the values that are neither missing nor empty."""
+
+    rows: int
+    nulls: int
+    empties: int
+    distinct: int
+    shape: str | None = None  # A made-up example of each usual shape.
+    fits: float | None = None
+    outliers: tuple[str, ...] = ()  # Worst first.
+    format: Format | None = None
+
+
+def profile(values: Sequence[str | None]) -> Profile:
+    counts = Counter(filter(None, values))
+    tallies = (len(values), values.count(None), values.count(""), len(counts))
+    readable = [v for v in values if v is not None and len(v) <= limits.VALUE_LENGTH.most]
+    fmt = methods.infer(readable) if any(readable) else None
+    scores = {value: _score(fmt, value) for value in counts}
+    outliers = sorted((s, -counts[value], value) for value, s in scores.items() if s < 1)
+    return Profile(
+        *tallies,
+        shape=_shape(fmt) if fmt else None,
+        fits=1 + sum(count for _, count, _ in outliers) / counts.total() if counts else None,
+        outliers=tuple(value[:_LONGEST_SHOWN] for *_, value in outliers[:_OUTLIERS_SHOWN]),
+        format=fmt,
+    )
+
+
+def _score(fmt: Format | None, value: str) -> float:
+    checkpoint()
+    try:
+        return matcher.score(fmt, value) if fmt else 0
+    except LimitExceeded:
+        return 0
+
+
+def _shape(fmt: Format) -> str:
+    return " or ".join(shape.example or "long text" for shape in fmt.shapes if shape.usual)
