@@ -1,4 +1,5 @@
 from hypothesis import given
+from hypothesis import strategies as st
 
 from tests import strategies
 from topes_py.client.bulk import Checker
@@ -18,6 +19,17 @@ def test_the_outliers_are_the_matchers(case):
             if value is not None and (score := matcher.score(fmt, value)) < 1
         ]
         assert list(checker.outliers(values)) == expected
+
+
+@given(strategies.with_values(5), st.randoms(use_true_random=True))
+def test_a_remembered_verdict_is_the_matchers(case, rng):
+    fmt, near = case
+    checker = Checker(fmt)
+    for value in near * 4:
+        swaps = {ord(c): rng.choice(kind) for kind in ("0123569", "abfz", "ABFZ") for c in kind}
+        alike = value.translate(swaps)
+        expected = matcher.score(fmt, alike), reasons.explain(fmt, alike)
+        assert (checker.judge(alike) or (1, None)) == expected
 
 
 def test_valid_values_never_reach_the_matcher():

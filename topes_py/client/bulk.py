@@ -6,22 +6,20 @@ cannot prove valid. Those go to the matcher. As in SQL, the proof is sound but n
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import regex
 
-from topes_py import limits
+from topes_py.client.verdicts import Judge
 from topes_py.compiler import regexes
 from topes_py.compiler.alphabets import ASCII, UNICODE, Alphabet
-from topes_py.matching import matcher, reasons
 from topes_py.model.format import Format
 
 _END = "\0"  # Follows each value. No alphabet has it, so no pattern can run past it.
 # A regex can backtrack for years. Past about the time that the matcher would take, it gives way.
 _SECONDS_A_VALUE = 50e-6
 _SECONDS_A_BATCH = 0.02
-_REMEMBERED = 20_000  # Bad values repeat, but memory must not grow with the input.
 
 
 class Outlier(NamedTuple):
@@ -36,7 +34,7 @@ class Outlier(NamedTuple):
 class Checker:
     def __init__(self, fmt: Format) -> None:
         self._format = fmt
-        self.judge = lru_cache(_REMEMBERED)(self._verdict)
+        self.judge = Judge(fmt).verdict
 
     def outliers(self, values: Sequence[str | None]) -> Iterator[Outlier]:
         for position in self.unproven(values):
@@ -73,10 +71,6 @@ class Checker:
     def _unicode_skipper(self) -> "regex.Pattern[str]":
         return _skipper(self._format, UNICODE)
 
-    def _verdict(self, value: str) -> tuple[float, str] | None:
-        score = matcher.score(self._format, value)
-        return (score, reasons.explain(self._format, value) or "") if score < 1 else None
-
 
 def _skipper(fmt: Format, alphabet: Alphabet) -> "regex.Pattern[str]":
     """Passes over valid values, and then takes the next value, if there is one, as group 1."""
@@ -87,5 +81,4 @@ def _skipper(fmt: Format, alphabet: Alphabet) -> "regex.Pattern[str]":
 
 def _bounded(proof: regexes.Regex) -> str:
     """A proof says nothing of the empty string, or of a value past its length."""
-    longest = min(proof.longest, limits.VALUE_LENGTH.most)
-    return f"(?=[^{_END}]{{1,{longest}}}+{_END}){proof.pattern}"
+    return f"(?=[^{_END}]{{1,{proof.longest}}}+{_END}){proof.pattern}"

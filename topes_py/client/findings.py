@@ -12,6 +12,7 @@ from topes_py.client.bulk import Checker
 from topes_py.client.sampling import Sample
 from topes_py.client.sources import Progress
 from topes_py.client.sources.cells import Batch, Column, Row, Stretch
+from topes_py.client.verdicts import Verdict
 from topes_py.errors import LimitExceeded
 from topes_py.inference import methods
 
@@ -60,7 +61,9 @@ def replay(spool: IO[bytes], progress: Progress) -> Iterator[Batch]:
 class Search:
     """Checks each column by its own format, or all by one, and counts what it has read."""
 
-    def __init__(self, formats: Format | Mapping[Column, Format], only_invalid: bool) -> None:
+    def __init__(
+        self, formats: Format | Mapping[Column, Format], only_invalid: bool = False
+    ) -> None:
         self._only_invalid = only_invalid
         self.checked: Counter[Column] = Counter()
         self.flagged: Counter[Column] = Counter()
@@ -83,7 +86,7 @@ class Search:
             try:
                 verdict = checker.judge(value)
             except LimitExceeded as error:  # One huge cell must not hide the other outliers.
-                verdict = 0.0, f"The value cannot be checked: {error.message}."
-            if verdict and not (self._only_invalid and verdict[0]):
+                verdict = Verdict(0.0, f"The value cannot be checked: {error.message}.")
+            if verdict and not (self._only_invalid and verdict.score):
                 self.flagged[column] += 1
                 yield Finding(rows[position], column, value, *verdict)

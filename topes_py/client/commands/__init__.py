@@ -15,6 +15,9 @@ OUTLIERS, ERROR, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # The last two as a 
 _COMMANDS = {
     "infer": ("checking", "Print the format of a column."),
     "check": ("checking", "List the values that do not fit."),
+    "edit": ("editing", "Edit a saved format, and see which rows it changes."),
+    "push": ("syncing", "Save a folder of formats in a database."),
+    "pull": ("syncing", "Write a database's formats to a folder."),
     "install": ("servers", "Put the extension into a PostgreSQL installation."),
     "sandbox": ("servers", "Open psql on a throwaway server that has the extension."),
 }

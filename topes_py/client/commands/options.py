@@ -85,4 +85,9 @@ def source(command: Command) -> Command:
 
 
 def find_format(name: str, dbname: str | None) -> api.Format:
+    if name.startswith("saved:"):
+        from topes_py.client.catalog import open_catalog
+
+        with open_catalog(dbname) as catalog:
+            return api.parse(catalog.english(name.removeprefix("saved:")))
     return api.load(name)

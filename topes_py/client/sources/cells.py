@@ -58,7 +58,7 @@ class Stretch(NamedTuple):
 Batch = list[Stretch]  # The columns of the same rows.
 
 
-class UnknownColumn(TopesError):
+class Unknown(TopesError):
     def __init__(self, name: str, names: Iterable[str], what: str = "column") -> None:
         self.name = name
         self.names = list(dict.fromkeys(names))
@@ -82,7 +82,7 @@ def find(name: str, names: Sequence[str], what: str = "column") -> list[int]:
     found = [at for at, other in enumerate(names) if other == name]
     found = found or [at for at, other in enumerate(names) if fold(other) == fold(name)]
     if not found:
-        raise UnknownColumn(name, names, what)
+        raise Unknown(name, names, what)
     return found
 
 

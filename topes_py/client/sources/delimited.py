@@ -1,11 +1,12 @@
 """CSV and TSV. Rows are numbered as a spreadsheet would show them."""
 
 import csv
+import io
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import IO
+from operator import itemgetter
+from typing import IO, NamedTuple
 
 from topes_py.client.sources import cells, headers
 from topes_py.client.sources.cells import Batch, Column, Source, Stretch
@@ -15,11 +16,11 @@ _DELIMITERS = ",;\t|"
 _DECLARATION = re.compile(r"sep=(.)\r?\n?", re.IGNORECASE)  # Excel's way to name the delimiter.
 # Far above any real cell, yet a quote that is never closed cannot draw a whole file into memory.
 _LONGEST_CELL = 100_000_000
-_QUOTING_HINT = "Mend the row, or give --delimiter, or --no-quotes if quotes are plain text here."
+_BLOCK = 60_000  # Characters. Their cells stay in the processor's cache.
 
 
 def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
-    csv.field_size_limit(min(_LONGEST_CELL, sys.maxsize))
+    csv.field_size_limit(_LONGEST_CELL)
     with cells.decoded(file, source, newline="") as text:
         lines = list(islice(text, headers.head_size(source)))
         cells.refuse_wide_text("".join(lines), source)
@@ -28,15 +29,21 @@ def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
         options = source.delimiter or (declared and declared[1])
         options = options or ("\t" if kind == "tsv" else _DELIMITERS)
         delimiter = max(options, key=lambda option: _plausibility(lines, option, source))
-        reader = _reader(chain(lines, text), delimiter, source, strict=True)
-        head = _take(reader, headers.head_size(source), 1, source)
+        head = _rows(lines, text, delimiter, 1, source)
         header = headers.find_header(head, source)
-        columns = header.columns(source)
-        start, rows = header.row + 1, head[header.row :]
-        while rows:
-            yield _batch(rows, start, len(header.names), columns, source)
-            start += len(rows)
-            rows = _take(reader, cells.BATCH_ROWS, start, source)
+        table = _Table(header.columns(source), len(header.names), delimiter, source)
+        yield table.batch(head[header.row :], header.row + 1)
+        start = len(head) + 1
+        while block := text.read(_BLOCK) + text.readline():
+            if batch := table.split(block, start):
+                start += len(batch[0].rows)
+            else:
+                rows = _rows(
+                    io.StringIO(block, newline="").readlines(), text, delimiter, start, source
+                )
+                batch = table.batch(rows, start)
+                start += len(rows)
+            yield batch
 
 
 def _reader(
@@ -57,40 +64,67 @@ def _plausibility(lines: list[str], delimiter: str, source: Source) -> tuple[boo
     return headers.has_names(header.names, source), width > 1 and fitting * 2 >= len(rows), width
 
 
-def _take(reader: Iterator[list[str]], count: int, start: int, source: Source) -> list[list[str]]:
+def _rows(
+    lines: list[str], rest: Iterable[str], delimiter: str, start: int, source: Source
+) -> list[list[str]]:
+    """As many rows as there are lines. Cells with line breaks draw more lines from the rest."""
     rows: list[list[str]] = []
     try:
-        rows.extend(islice(reader, count))
+        rows.extend(islice(_reader(chain(lines, rest), delimiter, source, strict=True), len(lines)))
     except csv.Error as error:
         raise TopesError(
             f"row {start + len(rows)} of {source.name} has a quote that is not closed properly",
             detail=f"{error}.",
-            hint=_QUOTING_HINT,
+            hint="Mend the row, or give --delimiter, or --no-quotes if quotes are plain text here.",
         ) from None
     return rows
 
 
-def _batch(
-    rows: list[list[str]], start: int, width: int, columns: list[Column], source: Source
-) -> Batch:
-    numbers: Sequence[int] = range(start, start + len(rows))
-    if set(map(len, rows)) != {width} or (source.check_empty and not all(map(any, rows))):
-        numbers = [number for number, row in zip(numbers, rows, strict=True) if any(row)]
-        rows = [_squared(rows[number - start], number, width, source) for number in numbers]
-    batch = []
-    for column in columns:
-        at = column.number - 1
-        values = cells.blanks_as_missing([row[at] for row in rows], source)
-        batch.append(Stretch(column, numbers, values))
-    return batch
+class _Table(NamedTuple):
+    columns: list[Column]
+    width: int
+    delimiter: str
+    source: Source
 
+    def split(self, block: str, start: int) -> Batch | None:
+        """Full rows with no quotes need no parser, and splitting them is much faster."""
+        if '"' in block or self.source.check_empty:
+            return None
+        ending = "\r\n" if "\r" in block else "\n"
+        count = block.count("\n")
+        if not block.endswith(ending) or (ending != "\n" and block.count("\r") != count):
+            return None
+        found = block.replace("\n", "\n" + self.delimiter).split(self.delimiter)
+        # The line endings all fall in the last column only if every row is full.
+        *last, _ = "".join(found[self.width - 1 :: self.width]).split(ending)
+        if len(found) != count * self.width + 1 or len(last) != count:
+            return None
+        found[self.width - 1 : -1 : self.width] = last
+        rows = range(start, start + count)
+        return [self._stretch(c, rows, found[c.number - 1 : -1 : self.width]) for c in self.columns]
 
-def _squared(row: list[str], number: int, width: int, source: Source) -> list[str]:
-    """Too many cells mean that some are in the wrong column, and there is no telling which."""
-    if headers.extent(row) > width:
-        raise TopesError(
-            f"row {number} of {source.name} has {len(row)} cells, but the header has {width}",
-            hint="Put quotes round a value that holds the delimiter, or give --delimiter or "
-            "--header-row. For a value a line, give --as lines.",
-        )
-    return row + [""] * (width - len(row)) if headers.extent(row) else [""] * width
+    def batch(self, rows: list[list[str]], start: int) -> Batch:
+        numbers: Sequence[int] = range(start, start + len(rows))
+        if set(map(len, rows)) != {self.width} or self.source.check_empty:
+            numbers = [number for number, row in zip(numbers, rows, strict=True) if any(row)]
+            rows = [self._squared(rows[number - start], number) for number in numbers]
+        return [
+            self._stretch(column, numbers, list(map(itemgetter(column.number - 1), rows)))
+            for column in self.columns
+        ]
+
+    def _stretch(self, column: Column, rows: Sequence[int], values: list[str]) -> Stretch:
+        return Stretch(column, rows, cells.blanks_as_missing(values, self.source))
+
+    def _squared(self, row: list[str], number: int) -> list[str]:
+        """Too many cells mean that some are in the wrong column, and there is no telling which."""
+        if len(row) == self.width:
+            return row
+        if (extent := headers.extent(row)) > self.width:
+            raise TopesError(
+                f"row {number} of {self.source.name} has {len(row)} cells, "
+                f"but the header has {self.width}",
+                hint="Put quotes round a value that holds the delimiter, or give --delimiter or "
+                "--header-row. For a value a line, give --as lines.",
+            )
+        return (row if extent else []) + [""] * self.width

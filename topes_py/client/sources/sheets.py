@@ -14,7 +14,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
 from topes_py.client.sources import cells, headers
-from topes_py.client.sources.cells import Batch, Column, Source, Stretch, UnknownColumn
+from topes_py.client.sources.cells import Batch, Column, Source, Stretch, Unknown
 from topes_py.client.workbooks.shown import is_code, shown
 from topes_py.errors import TopesError
 from topes_py.model.quoting import excerpt
@@ -53,12 +53,12 @@ def _book(file: IO[bytes], source: Source) -> Iterator[Batch]:
         blanks: set[tuple[int, int]] = set()
         try:
             yield from _sheet(sheet, source, blanks)
-        except UnknownColumn as error:
+        except Unknown as error:
             unknown.append(error)
         if blanks:
             _refuse_uncalculated(file, sheet.title, blanks)
     if unknown and len(unknown) == len(sheets):
-        raise UnknownColumn(unknown[0].name, (name for error in unknown for name in error.names))
+        raise Unknown(unknown[0].name, (name for error in unknown for name in error.names))
 
 
 def _sheets(file: IO[bytes], *, formulas: bool) -> list[Sheet]:
