@@ -64,9 +64,10 @@ def main() -> None:
         table, fmt = Path(folder, "table.csv"), Path(folder, "phone.format")
         fmt.write_text(_PHONE)
         check: list[str | Path] = [TOPES, "check", table, "--column", "phone"]
+        read: list[str | Path] = [sys.executable, "-c", _READ, table]
+        commands = [read, [*check, "--format", fmt], check]
         for rows, bad_share in [(ROWS, 0.001), (ROWS, 0.01), *[(10 * ROWS, 0.01)] * options.large]:
             write_table(table, rows, bad_share)
-            commands = [[sys.executable, "-c", _READ, table], [*check, "--format", fmt], check]
             reading, *checks = best(commands, options.runs if rows == ROWS else 1)
             cells = (f"{c.seconds / reading.seconds:8.2f}x {c.megabytes:5.0f} MB" for c in checks)
             print(f"{rows:10,} {bad_share:6.1%} {reading.seconds:9.2f} s", *cells, flush=True)

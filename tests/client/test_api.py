@@ -1,3 +1,4 @@
+import doctest
 import pickle
 
 import pandas as pd
@@ -67,3 +68,10 @@ def test_the_scores_and_reasons_are_those_of_sql(db):
     fmt, values = topes_py.parse(english), ["ab-123", "ab123", "\u00e9b-123", "ab-12", "", None]
     assert fmt.check_many(values) == [db.score("f", value) for value in values]
     assert list(map(fmt.explain, values)) == [db.explain("f", value) for value in values]
+
+
+def test_the_manual_is_true(pytestconfig):
+    page = pytestconfig.rootpath / "docs" / "python.md"
+    result = doctest.testfile(str(page), module_relative=False)
+    assert result.attempted
+    assert not result.failed

@@ -13,7 +13,8 @@ def hosted(new_database):
     db.run("""
         CREATE SCHEMA "Odd; schema";
         CREATE TABLE "Odd; schema"."100%" (id int PRIMARY KEY, "Zip%s ""code" char(6), n int);
-        INSERT INTO "Odd; schema"."100%" VALUES (10, '12345', 1), (20, '9801', 12345), (30, NULL, NULL);
+        INSERT INTO "Odd; schema"."100%" VALUES (10, '12345', 1),
+            (20, '9801', 12345), (30, NULL, NULL);
         CREATE TABLE bare AS SELECT 'x' AS zip;
         CREATE TABLE pairs (a int, b text, PRIMARY KEY (a, b));
         INSERT INTO pairs VALUES (1, 'x');
@@ -84,7 +85,8 @@ def test_pull_keeps_an_edit_that_was_never_pushed(db, dsn, topes, refusal):
 @pytest.fixture
 def enforced(db):
     db.save("zip", "4 to 5 digits")
-    db.run("""CREATE TABLE address (id int PRIMARY KEY, zip text CHECK (check_pattern('zip', zip) > 0));
+    db.run("""CREATE TABLE address (id int PRIMARY KEY,
+                                    zip text CHECK (check_pattern('zip', zip) > 0));
               INSERT INTO address VALUES (1, '12345'), (2, '9801')""")
     return saved(db)
 

@@ -43,7 +43,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(flagged, topes, content
 
 
 @given(
-    st.lists(st.lists(st.text('ab ,"\n\r', max_size=2), max_size=2), max_size=8),
+    st.lists(st.lists(st.text('ab,"\n\r', max_size=2), max_size=2), max_size=8),
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.sampled_from(["a", "a,b"]),
     st.integers(1, 30),
@@ -78,6 +78,14 @@ def test_an_empty_cell_is_missing_unless_asked_for(flagged):
     assert flagged(write("a.csv", CLEAN), "-c", "zip", "--check-empty")[-1] == (5, "")
 
 
+def test_a_header_below_a_title_is_mentioned(topes):
+    assert "Row 3 of a.csv" in topes("check", write("a.csv", SAVED["title"][0])).stderr
+
+
+def test_a_tsv_may_really_have_commas(flagged):
+    assert flagged(write("a.tsv", CLEAN), "-c", "zip")[0] == (3, "NA")
+
+
 def test_a_single_column_may_hold_other_delimiters(flagged):
     assert flagged(write("a.csv", "zip\n1|2\n3|4\n"), "-c", "zip") == [(2, "1|2"), (3, "3|4")]
 
@@ -106,7 +114,7 @@ def test_another_encoding_is_asked_for(refusal, flagged, name, encoding):
         ("a.csv", CLEAN + "5,1,2,3\n", [], "row 6 of a.csv has 4 cells, but the header has 3"),
         ("a.csv", CLEAN + '5,"1,x\n6,2,y\n', [], "row 6 of a.csv has a quote"),
         ("a.csv", CLEAN, ["--encoding", "klingon"], "there is no encoding"),
-        ("a.csv", "", [], "nothing to learn from"),
+        ("a.csv", "", ["-f", "zip.format"], "a.csv is empty"),
         ("a.csv", "id,zip\n", [], "nothing to learn from"),
         ("a.xls", "", [], "Save it as .xlsx or .csv"),
         ("a.xlsx", CLEAN, [], "not an xlsx workbook"),

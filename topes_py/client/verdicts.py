@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from topes_py.matching import matcher, reasons
-from topes_py.model.constraints import Numeric, Pattern
+from topes_py.model.constraints import Listed, Pattern
 from topes_py.model.format import Format
 
 # Mistakes repeat, but memory must not grow with the input.
@@ -59,8 +59,8 @@ def _interchangeable(fmt: Format) -> list[str]:
     for constraint in (constraint for part in parts for constraint in part.constraints):
         if isinstance(constraint, Pattern):
             classes.add(constraint.characters)
-        else:
-            named += string.digits if isinstance(constraint, Numeric) else "".join(constraint.texts)
+        else:  # If it lists no texts, it is about a number.
+            named += "".join(constraint.texts) if isinstance(constraint, Listed) else string.digits
     groups: dict[tuple[bool, ...], str] = defaultdict(str)
     for character in string.digits + string.ascii_letters:
         if character not in named:

@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
-from typing import IO
 
 from topes_py.client.sources.cells import Batch, Source
 from topes_py.errors import TopesError
@@ -48,14 +47,11 @@ def read(source: Source, progress: Progress = lambda done, total: None) -> Itera
         yield from tables.read(source, progress)
         return
     reader = import_module(f"{__name__}.{READERS[kind]}")
-    with _open(source) as file:
-        size = Path(source.name).stat().st_size if file is not sys.stdin.buffer else 0
+    path = Path(source.file) if source.file and source.file != "-" else None
+    size = path.stat().st_size if path and path.is_file() else None
+    if size == 0:  # What a failed export leaves. It must not pass for a clean file.
+        raise TopesError(f"{path} is empty", hint="Check the step that wrote it.")
+    with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
         for batch in reader.read(file, source, kind):
-            progress(file.tell() if size else 0, size or None)
+            progress(file.tell() if size else 0, size)
             yield batch
-
-
-def _open(source: Source) -> AbstractContextManager[IO[bytes]]:
-    if source.file is None or source.file == "-":
-        return nullcontext(sys.stdin.buffer)
-    return Path(source.file).open("rb")

@@ -27,10 +27,11 @@ def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
         declared = _DECLARATION.fullmatch(lines[0]) if lines else None
         lines = lines[bool(declared) :]
         options = source.delimiter or (declared and declared[1])
-        options = options or ("\t" if kind == "tsv" else _DELIMITERS)
+        options = options or ("\t" if kind == "tsv" and "\t" in "".join(lines) else _DELIMITERS)
         delimiter = max(options, key=lambda option: _plausibility(lines, option, source))
         head = _rows(lines, text, delimiter, 1, source)
         header = headers.find_header(head, source)
+        headers.mention_title(head, header, source)
         table = _Table(header.columns(source), len(header.names), delimiter, source)
         yield table.batch(head[header.row :], header.row + 1)
         start = len(head) + 1

@@ -1,5 +1,6 @@
 """XML, such as a feed. A column is an XPath, and a row is a line of the file."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -9,6 +10,8 @@ from topes_py.client.sources import cells
 from topes_py.client.sources.cells import Batch, Column, Source, Stretch
 from topes_py.errors import TopesError
 from topes_py.model.quoting import excerpt
+
+_LATE_DECLARATION = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
 
 
 def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
@@ -30,7 +33,8 @@ def _parse(file: IO[bytes], source: Source) -> etree._Element:
         parser = etree.XMLParser(
             encoding=source.encoding, resolve_entities="internal", no_network=True
         )
-        return etree.fromstring(document.lstrip(), parser)
+        # Space before the declaration is not allowed. After it, the lines keep their numbers.
+        return etree.fromstring(_LATE_DECLARATION.sub(rb"\2\1", document, count=1), parser)
     except LookupError:
         raise cells.undecodable(source, f"there is no encoding {source.encoding!r}") from None
     except etree.XMLSyntaxError as error:

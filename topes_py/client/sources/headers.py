@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import median_high
 from typing import NamedTuple
 
+from topes_py.client import terminal
 from topes_py.client.sources import cells
 from topes_py.client.sources.cells import Column, Source
 from topes_py.errors import TopesError
@@ -38,6 +39,14 @@ def find_header(head: Sequence[Cells], source: Source) -> Header:
         )
     at = source.header_row - 1 if source.header_row else _likeliest(head, source)
     return Header(at + 1, list(head[at]))
+
+
+def mention_title(head: Sequence[Cells], header: Header, source: Source, sheet: str = "") -> None:
+    """With no name to go by, the header is a judgement, so rows are not passed over in silence."""
+    is_judged = not source.columns and source.header_row is None
+    if is_judged and any(map(extent, head[: max(header.row - 1, 0)])):
+        where = f"Row {header.row} of {sheet or source.name}"
+        terminal.say(f"{where} is taken for the header. If it is not, give --header-row.")
 
 
 def extent(row: Cells) -> int:

@@ -75,6 +75,7 @@ def _sheet(sheet: Sheet, source: Source, blanks: set[tuple[int, int]]) -> Iterat
     head = list(islice(stream, headers.head_size(source)))
     texts = [[_text(cell) for cell in row] for _, row in head]
     header = headers.find_header(texts, source)
+    headers.mention_title(texts, header, source, sheet.title)
     unnamed = [""] * (max(map(headers.extent, texts), default=0) - len(header.names))
     columns = header._replace(names=header.names + unnamed).columns(source, sheet.title)
     body = head[header.row :]

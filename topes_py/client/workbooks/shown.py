@@ -44,8 +44,8 @@ def shown(value: object, number_format: str) -> str:
 
 def is_code(number_format: str) -> bool:
     """Whether the format shows numbers as codes, such as 00000 or ###-####, and not as amounts."""
-    sections = ("".join(map(_literal, section)) for section in _sections(number_format))
-    return any(re.search(r"@|^[^.]*(00|[0#][- )]+[0#])[^/]*$", section) for section in sections)
+    section = "".join(map(_literal, _sections(number_format)[0]))
+    return re.search(r"@|^[^.]*(00|[0#][- )]+[0#])[^/]*$", section) is not None
 
 
 @lru_cache(maxsize=1024)
