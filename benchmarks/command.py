@@ -15,6 +15,7 @@ from benchmarks.columns import KINDS
 
 TOPES = Path(sys.executable).with_name("topes")
 ROWS = 1_000_000
+BAD_SHARE = 0.01
 _READ = "import csv, sys\nfor row in csv.reader(open(sys.argv[1], newline='')): pass"
 _PHONE = (
     'Part 1 is 3 digits, followed by "-". Part 2 is 3 digits, followed by "-". Part 3 is 4 digits.'
@@ -41,14 +42,14 @@ def best(commands: list[list[str | Path]], runs: int) -> list[Cost]:
     return [min(costs) for costs in zip(*rounds, strict=True)]
 
 
-def write_table(path: Path, rows: int, bad_share: float) -> None:
+def write_table(path: Path, rows: int, bad_share: float, quoted: bool) -> None:
     """An id and a column of each kind. Only the phones, which are checked, never repeat."""
     columns = [
         kind.values(rows, bad_share) if kind.name == "phone" else cycle(kind.values(10_000, 0))
         for kind in KINDS
     ]
     with path.open("w", newline="") as file:
-        writer = csv.writer(file)
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC if quoted else csv.QUOTE_MINIMAL)
         writer.writerow(["id", *(kind.name for kind in KINDS)])
         writer.writerows(islice(zip(range(rows), *columns, strict=False), rows))
 
@@ -59,18 +60,18 @@ def main() -> None:
     parser.add_argument("--large", action="store_true", help="also measure memory at 10M rows")
     options = parser.parse_args()
     print(f"topes --help: {best([[TOPES, '--help']], 10)[0].seconds * 1000:.0f} ms")
-    print("      rows    bad  csv.reader   with --format         inferring")
+    print("      rows quoted  csv.reader   with --format         inferring")
     with tempfile.TemporaryDirectory() as folder:
         table, fmt = Path(folder, "table.csv"), Path(folder, "phone.format")
         fmt.write_text(_PHONE)
         check: list[str | Path] = [TOPES, "check", table, "--column", "phone"]
         read: list[str | Path] = [sys.executable, "-c", _READ, table]
         commands = [read, [*check, "--format", fmt], check]
-        for rows, bad_share in [(ROWS, 0.001), (ROWS, 0.01), *[(10 * ROWS, 0.01)] * options.large]:
-            write_table(table, rows, bad_share)
+        for rows, quoted in [(ROWS, False), (ROWS, True), *[(10 * ROWS, False)] * options.large]:
+            write_table(table, rows, BAD_SHARE, quoted)
             reading, *checks = best(commands, options.runs if rows == ROWS else 1)
             cells = (f"{c.seconds / reading.seconds:8.2f}x {c.megabytes:5.0f} MB" for c in checks)
-            print(f"{rows:10,} {bad_share:6.1%} {reading.seconds:9.2f} s", *cells, flush=True)
+            print(f"{rows:10,} {quoted!s:>6} {reading.seconds:9.2f} s", *cells, flush=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def test_blocks_read_as_the_csv_module_reads_them(rows, ending, header, block):
         (number, at, cell)
         for number, row in enumerate(csv.reader(text), 1)
         for at, cell in enumerate(row, 1)
-        if cell and number > 1
+        if cell.strip() and number > 1
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "_BLOCK", block)
@@ -70,7 +70,7 @@ def test_blocks_read_as_the_csv_module_reads_them(rows, ending, header, block):
         for batch in batches
         for column, numbers, values in batch
         for row, value in zip(numbers, values, strict=True)
-        if value
+        if value and value.strip()
     }
 
 

@@ -1,6 +1,6 @@
 """Reading and writing the user's files, with errors that say what to do."""
 
-import secrets
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
     path = path.resolve()
     if not path.parent.is_dir():
         raise TopesError(f"there is no folder {path.parent}", hint="Create it first.")
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    draft = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         draft.touch()
         if path.exists():

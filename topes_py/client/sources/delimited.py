@@ -16,7 +16,7 @@ _DELIMITERS = ",;\t|"
 _DECLARATION = re.compile(r"sep=(.)\r?\n?", re.IGNORECASE)  # Excel's way to name the delimiter.
 # Far above any real cell, yet a quote that is never closed cannot draw a whole file into memory.
 _LONGEST_CELL = 100_000_000
-_BLOCK = 60_000  # Characters. Their cells stay in the processor's cache.
+_BLOCK = 30_000  # Characters. Their cells stay in the processor's cache.
 
 
 def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
