@@ -9,10 +9,10 @@
 # `typing` is left out.
 TYPE_CHECKING = False
 
-__all__ = ["Format", "Outlier", "TopesError", "infer", "load", "parse"]
+__all__ = ["Format", "Outlier", "TopesError", "builtin", "infer", "load", "parse"]
 
 if TYPE_CHECKING:
-    from topes_py.client.api import Format, infer, load, parse
+    from topes_py.client.api import Format, builtin, infer, load, parse
     from topes_py.client.bulk import Outlier
     from topes_py.errors import TopesError
 else:

@@ -40,6 +40,17 @@ def test_mistakes_about_a_database_are_named(hosted, refusal):
     assert "Check --dbname" in refusal("check", "-d", f"{hosted} dbname=nowhere", "-t", "bare")
 
 
+def test_the_printed_check_works_without_the_extension(new_database, topes, refusal):
+    db = new_database("TEMPLATE template0")
+    db.run("""CREATE TABLE "A b" ("Z""; --" text); INSERT INTO "A b" VALUES ('old')""")
+    db.run(topes("sql", "zip.format", "-c", 'Z"; --', "-t", '"A b"').stdout)
+    db.run("""INSERT INTO "A b" VALUES ('12345'), (NULL)""")
+    assert db.error("""INSERT INTO "A b" VALUES ('9801')""").sqlstate == "23514"
+    db.run(f"CREATE TABLE c (e text {topes('sql', 'builtin:email', '-c', 'e').stdout})")
+    assert db.error("INSERT INTO c VALUES ('nobody')").sqlstate == "23514"
+    assert "as in SQL" in refusal("sql", "zip.format", "-c", "z", "-t", "a; DROP TABLE b")
+
+
 def test_libpq_settings_and_saved_formats_are_used(db, topes, monkeypatch):
     for keyword in db.connection.pgconn.info:
         if keyword.keyword in (b"host", b"port", b"user", b"password") and keyword.val:

@@ -1,4 +1,7 @@
-"""The Python API, which `topes_py` exports."""
+"""The Python API, which `topes_py` exports.
+
+What only one function needs is imported there, since the command starts through this module.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -41,6 +44,13 @@ class Format:
         text = _text(value)
         return None if text is None else reasons.explain(self.definition, text)
 
+    def reformat(self, value: str | None) -> str | None:
+        """The value in the usual shape, or None if that takes a guess."""
+        from topes_py.reformatting import reformat
+
+        text = _text(value)
+        return None if text is None else reformat(self.definition, text)
+
     def check_many(self, values: Values) -> list[float | None]:
         """What `check` gives for each value, many times faster."""
         scores: list[float | None] = []
@@ -63,9 +73,15 @@ class Format:
         return to_english(illustrate(self.definition))
 
     def to_xml(self) -> str:
-        from topes_py.notation import xml  # Importing lxml takes longer than most checks.
+        from topes_py.notation import xml
 
         return xml.to_xml(self.definition)
+
+    def to_sql(self, expression: str) -> str:
+        """A condition on the SQL expression that is true for scores above 0, in any PostgreSQL."""
+        from topes_py.compiler import portable
+
+        return portable.to_sql(self.definition, expression)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the format: as XML if the name ends in .xml, and otherwise in English."""
@@ -114,6 +130,13 @@ def load(path: str | PathLike[str]) -> Format:
     except TopesError as error:
         message = f"{path}: {error.message}"
         raise type(error)(message, hint=error.hint, detail=error.detail) from None
+
+
+def builtin(name: str) -> Format:
+    """A ready-made format, such as "email"."""
+    from topes_py import builtins
+
+    return Format(builtins.load(name))
 
 
 def _batches(values: Values) -> Iterator[list[Any]]:

@@ -15,6 +15,8 @@ OUTLIERS, ERROR, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # The last two as a 
 _COMMANDS = {
     "infer": ("checking", "Print the format of a column."),
     "check": ("checking", "List the values that do not fit."),
+    "profile": ("profiling", "Show every text column at a glance."),
+    "sql": ("exporting", "Print a CHECK that needs no extension."),
     "edit": ("editing", "Edit a saved format, and see which rows it changes."),
     "push": ("syncing", "Save a folder of formats in a database."),
     "pull": ("syncing", "Write a database's formats to a folder."),

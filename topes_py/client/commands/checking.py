@@ -23,7 +23,7 @@ from topes_py.errors import NothingToLearn, TopesError
 @click.command()
 @options.source
 @options.method
-@options.sample
+@options.sample()
 @click.option("--xml", is_flag=True, help="Print XML in place of English.")
 def infer(source: Source, method: str, sample: int, xml: bool) -> None:
     """Print the format of a column, and nothing else.
@@ -56,7 +56,7 @@ def infer(source: Source, method: str, sample: int, xml: bool) -> None:
     help="A format's file, builtin:NAME or saved:NAME. Without it, each column's is inferred.",
 )
 @options.method
-@options.sample
+@options.sample()
 @click.option("--invalid", is_flag=True, help="List only scores of 0, which enforcement refuses.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each outlier.")
 @click.option(

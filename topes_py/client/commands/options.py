@@ -18,19 +18,23 @@ Command = Callable[..., None]
 dbname = click.option(
     "-d", "--dbname", metavar="DB", help="A database name, connection string or URL, as for psql."
 )
-sample = click.option(
-    "--sample",
-    type=click.IntRange(min=100),
-    default=SAMPLE_SIZE,
-    metavar="ROWS",
-    help=f"Learn from at most this many rows, spread over them all.  [default: {SAMPLE_SIZE}]",
-)
 method = click.option(
     "--method",
     type=click.Choice(["auto", "topei"]),
     default="auto",
     help="How to infer; topei is the paper's algorithm.",
 )
+
+
+def sample(default: int = SAMPLE_SIZE) -> Callable[[Command], Command]:
+    return click.option(
+        "--sample",
+        type=click.IntRange(min=100),
+        default=default,
+        show_default=True,
+        metavar="ROWS",
+        help="Learn from at most this many rows, spread over them all.",
+    )
 
 
 def _delimiter(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
@@ -85,6 +89,8 @@ def source(command: Command) -> Command:
 
 
 def find_format(name: str, dbname: str | None) -> api.Format:
+    if name.startswith("builtin:"):
+        return api.builtin(name.removeprefix("builtin:"))
     if name.startswith("saved:"):
         from topes_py.client.catalog import open_catalog
 

@@ -1,0 +1,1 @@
+"""The profile of a source, for a terminal or as a page."""
