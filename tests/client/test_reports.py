@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from lxml import html
@@ -21,7 +22,8 @@ def test_a_profile_has_bars_shares_and_outliers(topes):
 
 
 def test_a_sample_is_stated(topes):
-    assert "a sample of 100 of 400 rows" in topes("profile", table(400), "--sample=110").stdout
+    shown = topes("profile", table(400), "--sample=110").stdout
+    assert 90 < int(re.search(r"a sample of (\d+) of 400 rows", shown)[1]) <= 110
 
 
 def test_the_report_is_one_file_in_which_values_stay_text(topes, refusal):

@@ -8,7 +8,7 @@ import click
 from topes_py.client import files, findings, sources
 from topes_py.client.commands import options
 from topes_py.client.reports import page, screen
-from topes_py.client.reports.summaries import summarize
+from topes_py.client.reports.summaries import Summary, summarize
 from topes_py.client.sources.cells import Source
 from topes_py.client.terminal import ProgressBar
 from topes_py.errors import NothingToLearn
@@ -35,7 +35,7 @@ def profile(source: Source, sample: int, output: Path | None) -> None:
     """
     if output:
         files.refuse_to_overwrite(output, source.file)
-    summaries = []
+    summaries: list[Summary] = []
     with ProgressBar(source.name) as progress:
         samples = findings.sample(sources.read(source, progress), sample)
         for column, drawn in samples.items():

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lxml import etree, html
+from lxml import etree
 from lxml.builder import E
 
 from topes_py.client.reports.summaries import Summary, basis
@@ -22,7 +22,7 @@ def render(name: str, summaries: list[Summary]) -> str:
     )
     body = E.body(E.h1(title), E.p(basis(summaries)), *map(_section, summaries))
     page = E.html(head, body, lang="en")
-    return html.tostring(page, doctype="<!DOCTYPE html>", encoding="unicode")
+    return etree.tostring(page, method="html", doctype="<!DOCTYPE html>", encoding="unicode")
 
 
 def _section(summary: Summary) -> etree._Element:
