@@ -59,9 +59,8 @@ DECLARE
     value text := topes.as_text(tbl, col);
     failures text;
 BEGIN
-    EXECUTE topes.census(tbl::text, value, format(
-        'CASE WHEN octet_length(%1$s) > %2$s AND length(%1$s) > %2$s THEN true ELSE %3$s END',
-        value, topes.longest_value(), topes.breach(fmt, value, threshold))) INTO failures;
+    EXECUTE topes.census(tbl::text, value, format('CASE WHEN %s THEN true ELSE %s END',
+        topes.too_long(value), topes.breach(fmt, value, threshold))) INTO failures;
     IF failures IS NOT NULL THEN
         RAISE check_violation USING
             MESSAGE = format('column %s of %s has values that do not match format %s',

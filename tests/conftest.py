@@ -1,4 +1,5 @@
 import itertools
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psycopg
@@ -68,6 +69,23 @@ def new_database(server):
         for database in made:
             database.close()
             admin.execute(f"DROP DATABASE {database.name} WITH (FORCE)")
+
+
+@pytest.fixture
+def new_server(bindir):
+    """Makes servers of a test's own, and connects to each. `prepare` fills the data directory."""
+    with ExitStack() as stack:
+
+        def make(prepare=cluster.Cluster.initialize, **settings):
+            made = stack.enter_context(cluster.vacant(bindir))
+            prepare(made)
+            settings["unix_socket_directories"] = made.directory
+            with (made.directory / "data" / "postgresql.conf").open("a") as file:
+                file.writelines(f"{name} = '{value}'\n" for name, value in settings.items())
+            made.start()
+            return stack.enter_context(closing(Database(made, "postgres")))
+
+        yield make
 
 
 @pytest.fixture

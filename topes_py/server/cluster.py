@@ -77,18 +77,25 @@ class Cluster:
 
 
 @contextmanager
-def running(bindir: Path) -> Iterator[Cluster]:
-    """A new server from the programs in `bindir`, deleted on the way out."""
+def vacant(bindir: Path) -> Iterator[Cluster]:
+    """The place for a server, which is stopped and deleted on the way out."""
     with tempfile.TemporaryDirectory(prefix="topes-") as directory:
         if owner := _owner():
             os.chown(directory, owner.pw_uid, owner.pw_gid)
         cluster = Cluster(bindir, Path(directory))
-        cluster.initialize()
         try:
-            cluster.start()
             yield cluster
         finally:
             cluster.stop()
+
+
+@contextmanager
+def running(bindir: Path) -> Iterator[Cluster]:
+    """A new server from the programs in `bindir`, deleted on the way out."""
+    with vacant(bindir) as cluster:
+        cluster.initialize()
+        cluster.start()
+        yield cluster
 
 
 def _owner() -> pwd.struct_passwd | None:

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from topes_py.errors import SetupError
@@ -17,6 +18,8 @@ PACKAGE = Path(__file__).parents[1]
 SOURCES = Path(__file__).with_name("sources")  # Links in a checkout, and copies in a wheel.
 CONTROL = SOURCES / "topes.control"
 OLDEST_MAJOR = 14
+# The number of the last migration in each. Add a version here when the next one is begun.
+EARLIER_RELEASES: Mapping[str, int] = {}
 
 _PREAMBLE = r"""\echo Use "CREATE EXTENSION topes CASCADE" to load this file. \quit
 SET LOCAL search_path = pg_catalog, pg_temp;
@@ -27,10 +30,17 @@ def version() -> str:
     return str(re.findall(r"default_version = '(.+)'", CONTROL.read_text("utf-8"))[0])
 
 
-def script() -> str:
-    """The tables as the migrations leave them, then the current functions."""
-    files = [*sorted(SOURCES.glob("migrations/*.sql")), *sorted(SOURCES.glob("sql/*.sql"))]
+def script(applied: int = 0) -> str:
+    """The migrations after number `applied`, then the current functions."""
+    migrations = [m for m in sorted(SOURCES.glob("migrations/*.sql")) if int(m.name[:3]) > applied]
+    files = [*migrations, *sorted(SOURCES.glob("sql/*.sql"))]
     return "\n".join([_PREAMBLE, *(file.read_text("utf-8") for file in files)])
+
+
+def scripts(releases: Mapping[str, int] = EARLIER_RELEASES) -> dict[str, str]:
+    """By file name: the script that installs this version, and one from each earlier release."""
+    updates = {f"topes--{old}--{version()}.sql": script(last) for old, last in releases.items()}
+    return {f"topes--{version()}.sql": script(), **updates}
 
 
 def ask(pg_config: Path | str, option: str) -> str:
@@ -55,7 +65,7 @@ def install(pg_config: Path | str, destdir: str = "", python: Path | str = sys.e
     try:
         _install_library(share / "topes", python)
         (share / "extension").mkdir(exist_ok=True)
-        files = {CONTROL.name: CONTROL.read_text("utf-8"), f"topes--{version()}.sql": script()}
+        files = {CONTROL.name: CONTROL.read_text("utf-8"), **scripts()}
         for name, text in files.items():
             (share / "extension" / name).write_text(text, "utf-8")
             _publish(share / "extension" / name)

@@ -1,0 +1,79 @@
+import pytest
+
+SETUP = """
+SELECT topes_save('f', '5 digits'), topes_save('g', '1 digit'), topes_save('g', '2 digits');
+CREATE TABLE t (v text, secret text);
+INSERT INTO t SELECT 10000 + n * 77, 'x' FROM generate_series(1, 300) n;
+INSERT INTO t VALUES ('seen', 'x'), ('hidden', 'x');
+"""
+CHANGES = [
+    "SELECT topes_save('new', '1 digit')",
+    "SELECT topes_save('f', '1 digit')",
+    "SELECT topes_drop('g')",
+    "SELECT topes_revert('g')",
+]
+READINGS = [
+    "SELECT check_pattern('f', '1234'), check_pattern('f', '12345', 1), topes_explain('f', 'x')",
+    "SELECT topes_reformat('f', ' 12345'), topes_to_sql('f', 'v'), topes_builtin('uuid')",
+    "SELECT topes_infer(pg_catalog.array_agg(v)), topes_infer_agg(v) FROM public.t",
+    "SELECT * FROM topes_audit('public.t', 'v')",
+    "SELECT * FROM topes_audit('public.t', 'v', 'f')",
+    "SELECT * FROM topes_profile('public.t')",
+]
+
+
+@pytest.fixture
+def visitor(db):
+    db.run(SETUP)
+    return db.as_role("visitor")
+
+
+def test_only_a_granted_role_changes_formats(db, visitor):
+    assert {visitor.error(change).sqlstate for change in CHANGES} == {"42501"}
+    assert visitor.error("DELETE FROM topes.versions").sqlstate == "42501"
+    db.run("GRANT INSERT, UPDATE, DELETE ON topes.formats TO visitor")
+    for change in CHANGES:
+        visitor.run(change)
+    assert db.one("SELECT replaced_by FROM topes.versions WHERE name = 'f'") == "visitor"
+
+
+def test_any_role_checks_values_and_enforces_on_its_own_tables(visitor):
+    visitor.run("CREATE TEMP TABLE mine (v text); SELECT topes_enforce('mine', 'v', 'f')")
+    assert visitor.error("INSERT INTO mine VALUES ('1')").column_name == "v"
+
+
+@pytest.mark.parametrize(
+    "call", ["audit('t', 'v')", "audit('t', 'v', 'f')", "profile('t')", "enforce('t', 'v', 'f')"]
+)
+def test_reading_a_table_takes_the_right_to(visitor, call):
+    assert visitor.error(f"SELECT topes_{call}").sqlstate == "42501"
+
+
+def test_column_grants_and_row_security_are_obeyed(db, visitor):
+    db.run("""GRANT SELECT (v) ON t TO visitor; ALTER TABLE t ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY p ON t USING (v <> 'hidden')""")
+    assert visitor.column("SELECT value FROM topes_audit('t', 'v', 'f')") == ["seen"]
+    assert visitor.rows("SELECT col, outliers FROM topes_profile('t')") == [("v", ["seen"])]
+    assert "hidden" not in visitor.error("SELECT topes_enforce('t', 'v', 'f')").message_detail
+
+
+def test_a_hostile_search_path_changes_nothing(db, visitor):
+    expected = [db.rows(reading) for reading in READINGS]
+    db.run("CREATE SCHEMA trap; CREATE TABLE public.empty (v text)")
+    for signature in ["octet_length(text)", "to_json(text)", "format(text, text)", "length(text)"]:
+        db.run(f"CREATE FUNCTION trap.{signature} RETURNS int LANGUAGE sql RETURN 0")
+    for kind in ("text", "float8", "int"):
+        db.run(f"CREATE FUNCTION trap.yes({kind}, {kind}) RETURNS boolean LANGUAGE sql RETURN true")
+        for sign in ("=", "<", ">", "~", "~~"):
+            db.run(
+                f"CREATE OPERATOR trap.{sign} (LEFTARG={kind}, RIGHTARG={kind}, FUNCTION=trap.yes)"
+            )
+    victim = db.another()
+    for name in ("formats", "pg_proc", "pg_class", "pg_constraint", "pg_depend", "text", "json"):
+        victim.run(f"CREATE TEMP TABLE {name} ()")
+    victim.run("SET search_path = trap, pg_temp, pg_catalog, public")
+    assert [victim.rows(reading) for reading in READINGS] == expected
+    victim.run("SELECT topes_enforce('empty', 'v', 'f'); INSERT INTO empty VALUES ('12345')")
+    assert victim.error("INSERT INTO empty VALUES ('1')").column_name == "v"
+    assert victim.error("SELECT topes_save('f', '4 digits')").sqlstate == "23514"
+    assert victim.error("SELECT topes_drop('f')").sqlstate == "2BP01"
