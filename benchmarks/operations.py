@@ -35,7 +35,7 @@ def load(connection: Connection, kind: Kind, count: int, bad_share: float) -> No
 
 
 def enforcement(connection: Connection, directory: Path) -> None:
-    """Single rows are inserted from PL/pgSQL, so that no round trip hides the constraint's cost."""
+    """Each single row is a transaction. PL/pgSQL inserts it, so no round trip hides the cost."""
     print("time against a regex CHECK:  inserts (check, trigger)  COPY (check, trigger)")
     for kind in KINDS:
         load(connection, kind, COPIED_ROWS, 0)
@@ -44,9 +44,10 @@ def enforcement(connection: Connection, directory: Path) -> None:
             COPY source TO '{directory}/rows';
             CREATE UNLOGGED TABLE by_regex (v text CHECK (v ~ {sql.quote(kind.regex)}));
             CREATE UNLOGGED TABLE by_check (v text); CREATE UNLOGGED TABLE by_trigger (v text);
-            SELECT topes_enforce('by_check', 'v', 'f'), topes_enforce('by_trigger', 'v', 'f', 'trigger')""")
+            SELECT topes_enforce('by_check', 'v', 'f');
+            SELECT topes_enforce('by_trigger', 'v', 'f', 'trigger')""")
         singly = f"""DO $$ DECLARE one text; BEGIN FOR one IN TABLE source LIMIT {SINGLE_ROWS}
-            LOOP INSERT INTO by_%s VALUES (one); END LOOP; END $$"""
+            LOOP INSERT INTO by_%s VALUES (one); COMMIT; END LOOP; END $$"""
         ratios = []
         for query in (singly, f"COPY by_%s FROM '{directory}/rows'"):
             ways = ("regex", "check", "trigger")

@@ -1,11 +1,12 @@
 -- Finding and running the functions that a saved format is compiled into.
 --
 -- No check reads the catalog, because a restore may load a user's table before it. Each format has
--- three generated functions, which pg_dump writes out with the schema:
+-- four generated functions, which pg_dump writes out with the schema:
 --
 --   english_KEY()     its text
 --   score_KEY(value)  the compiled score, which the planner inlines
 --   match_KEY(value)  the score of whatever score_KEY cannot settle
+--   gate_KEY(value)   score_KEY, planned once for a connection, for enforcement
 
 CREATE OR REPLACE FUNCTION topes.key(fmt text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$

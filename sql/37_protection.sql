@@ -62,7 +62,7 @@ COMMENT ON FUNCTION topes.guarded_tables IS
 
 CREATE OR REPLACE FUNCTION topes.breach(fmt text, expression text, threshold float8) RETURNS text
 LANGUAGE sql STABLE
-RETURN format('%s(%s) %s', topes.routine('score', topes.key(fmt)), expression,
+RETURN format('%s(%s) %s', topes.routine('gate', topes.key(fmt)), expression,
     CASE WHEN threshold > 0 THEN format('< %L::float8', threshold) ELSE '= ''0''::float8' END);
 COMMENT ON FUNCTION topes.breach IS 'The condition for a value that enforcement refuses';
 

@@ -21,19 +21,19 @@ COMMENT ON FUNCTION topes.admit IS 'Refuses a value of a column, warns of it, or
 
 -- The column is looked up, since it may have been renamed. So may the constraint.
 CREATE OR REPLACE FUNCTION topes.admit_row(
-    fmt text, value text, tbl oid, guard name, threshold float8, warn boolean)
+    fmt text, value text, tbl oid, guard text, threshold float8, warn boolean)
 RETURNS boolean LANGUAGE plpgsql STABLE COST 1 SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     col name;
 BEGIN
     SELECT attname, conname INTO col, guard
     FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0
-    WHERE conrelid = tbl AND conname = guard;
+    WHERE conrelid = tbl AND conname = guard::name;
     IF NOT FOUND THEN
         SELECT e.col, e.name INTO col, guard FROM topes.enforced e
         WHERE e.tbl = admit_row.tbl AND e.fmt = admit_row.fmt COLLATE "C" AND managed;
     END IF;
-    RETURN topes.admit(fmt, value, CASE WHEN FOUND THEN tbl END, col, guard, threshold, warn);
+    RETURN topes.admit(fmt, value, CASE WHEN FOUND THEN tbl END, col, guard::name, threshold, warn);
 END $$;
 COMMENT ON FUNCTION topes.admit_row IS 'What a constraint from topes_enforce calls for a low score';
 

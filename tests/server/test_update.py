@@ -10,7 +10,8 @@ MEMBERS = """
 SELECT pg_describe_object(classid, objid, 0), deptype, CASE classid
     WHEN 'pg_proc'::regclass THEN (SELECT concat(proacl, obj_description(oid, 'pg_proc'),
         CASE WHEN prokind = 'f' THEN pg_get_functiondef(oid) END) FROM pg_proc WHERE oid = objid)
-    WHEN 'pg_class'::regclass THEN (SELECT concat(relacl, pg_get_viewdef(oid), oid = ANY (extconfig),
+    WHEN 'pg_class'::regclass THEN (SELECT concat(relacl, pg_get_viewdef(oid),
+        oid = ANY (extconfig),
         ARRAY(SELECT (attname, atttypid::regtype) FROM pg_attribute WHERE attrelid = objid
               ORDER BY attnum),
         ARRAY(SELECT (tgname, tgenabled) FROM pg_trigger WHERE tgrelid = objid AND NOT tgisinternal
