@@ -34,6 +34,24 @@ def _digits(rng: random.Random, size: int) -> str:
     return _run(rng, string.digits, size)
 
 
+def _word(rng: random.Random, vowels: str = "aeiou") -> str:
+    syllables = (rng.choice("bdfghklmnprstvz") + rng.choice(vowels) for _ in range(rng.randint(2, 4)))
+    return "".join(syllables)
+
+
+def _email(rng: random.Random) -> str:
+    local = _word(rng) + rng.choice(["", f".{_word(rng)}", str(rng.randrange(100))])
+    return f"{local}@{rng.choice(['', '', 'mail.'])}{_word(rng)}.{rng.choice(['com', 'org', 'de'])}"
+
+
+def _name(rng: random.Random) -> str:
+    """About half of these have an accent."""
+    first, last, other = (_word(rng, "aeiou" * 9 + "\u00e9\u00e1\u00f6\u00fc\u0117").title() for _ in range(3))
+    return f"{first} {last}" + (f"-{other}" if rng.random() < 0.05 else "")
+
+
+_OCTET = "(25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)"
+
 KINDS = (
     Kind("ZIP code", lambda r: _digits(r, 5), "^[0-9]{5}$"),
     Kind(
@@ -56,4 +74,11 @@ KINDS = (
         lambda r: str(uuid.UUID(int=r.getrandbits(128))),
         "^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$",
     ),
+    Kind("email", _email, r"^[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}$"),
+    Kind(
+        "IPv4",
+        lambda r: ".".join(str(r.randrange(256)) for _ in range(4)),
+        rf"^{_OCTET}(\.{_OCTET}){{3}}$",
+    ),
+    Kind("name", _name, "^[[:alpha:]]+([ '-][[:alpha:]]+)*$"),
 )

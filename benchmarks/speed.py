@@ -1,71 +1,157 @@
-"""Times checking against a hand-written regex, and inference against its size."""
+"""Times checking, enforcement and inference, each beside its baseline in the same run."""
 
 import argparse
+import math
 import re
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import psycopg
+from tdda import rexpy
 
 from benchmarks.columns import KINDS, Kind
 from topes_py.server.conda import NEWEST_MAJOR
 from topes_py.server.sandbox import sandbox
 
 Connection = psycopg.Connection[Any]
+Figures = Iterator[tuple[str, float]]
 
 ROWS = 1_000_000
 RUNS = 3
+INSERTS = 20_000
+AUDIT = "SELECT count(*) FROM t WHERE check_pattern('f', v, -1) < 1"
+INFER = "SELECT topes_infer(array_agg(v)) FROM (SELECT v FROM t LIMIT {}) s"
+SETUP = """
+CREATE FUNCTION hand_over(examples text[]) RETURNS int LANGUAGE plpython3u AS 'return len(examples)'
+"""
 
 
-def best_time(connection: Connection, query: str, *parameters: object) -> float:
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        connection.execute(query, parameters or None)
-        times.append(time.perf_counter() - start)
-    return min(times)
+def best_times(*works: Callable[[], object], runs: int = RUNS) -> list[float]:
+    """The least time of each. They take turns, so that a busy moment falls on all alike."""
+    best = [math.inf] * len(works)
+    for _ in range(runs):
+        for index, work in enumerate(works):
+            start = time.perf_counter()
+            work()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
 
 
-def load(connection: Connection, kind: Kind, bad_share: float) -> None:
-    connection.execute("DROP TABLE IF EXISTS t; CREATE UNLOGGED TABLE t (v text)")
-    with connection.cursor().copy("COPY t FROM STDIN") as copy:
-        copy.write("\n".join(kind.values(ROWS, bad_share)) + "\n")
-    connection.execute("VACUUM ANALYZE t")
+class Bench:
+    def __init__(self, dsn: str, kind: Kind) -> None:
+        self._dsn = dsn
+        self._kind = kind
+        self._connection = self._connect()
+        self._regex = psycopg.sql.quote(kind.regex)
 
+    def _connect(self) -> Connection:
+        options = "-c max_parallel_workers_per_gather=0"
+        return psycopg.connect(self._dsn, autocommit=True, options=options, prepare_threshold=None)
 
-def audit(connection: Connection, kind: Kind) -> str:
-    connection.execute("SELECT topes_save('f', topes_infer(array_agg(v))) FROM t")
-    by_format = best_time(connection, "SELECT count(*) FROM t WHERE check_pattern('f', v) < 1")
-    by_regex = best_time(connection, "SELECT count(*) FROM t WHERE v !~ %s", kind.regex)
-    return f"{by_format * 1000:8.0f} {by_regex * 1000:8.0f} {by_regex / by_format:7.1f}x"
+    def _times(self, *queries: str, runs: int = RUNS) -> list[float]:
+        works = (lambda query=query: self._connection.execute(query) for query in queries)
+        return best_times(*works, runs=runs)
 
+    def _copy(self, table: str, values: list[str]) -> None:
+        with self._connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+            copy.write("\n".join(values) + "\n")
 
-def inference(dsn: str) -> str:
-    """Microseconds a value at each size, and the peak memory of a connection doing only this."""
-    query = "SELECT topes_infer(array_agg(v)) FROM (SELECT v FROM t LIMIT %s) s"
-    with psycopg.connect(dsn, autocommit=True) as connection:
-        sizes = (ROWS // 100, ROWS // 10, ROWS)
-        rates = [best_time(connection, query, size) / size * 1e6 for size in sizes]
-        status = Path(f"/proc/{connection.info.backend_pid}/status")
-        peak = re.findall(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else []
-    memory = f"{int(peak[0]) / 1024:8.0f}" if peak else "       ?"
-    return " ".join(f"{rate:7.2f}" for rate in rates) + memory
+    def _load(self, values: list[str]) -> None:
+        self._connection.execute("DROP TABLE IF EXISTS t; CREATE UNLOGGED TABLE t (v text)")
+        self._copy("t", values)
+        self._connection.execute("VACUUM ANALYZE t")
+
+    def _audit_speedup(self) -> float:
+        ours, theirs = self._times(AUDIT, f"SELECT count(*) FROM t WHERE v !~ {self._regex}")
+        return theirs / ours
+
+    def figures(self, sections: list[str]) -> Figures:
+        values = list(self._kind.values(ROWS, bad_share=0.01))
+        self._load(values)
+        self._connection.execute("SELECT topes_save('f', topes_infer(array_agg(v))) FROM t")
+        if "inference" in sections:
+            yield from self._inference(values)
+        if "checking" in sections:
+            yield "audit, 1% bad: regex / topes", self._audit_speedup()
+            yield "first check on a connection, ms", self._first_check() * 1000
+            yield from self._many_formats()
+            self._load(list(self._kind.values(ROWS, bad_share=0.4)))
+            yield "audit, 40% bad: regex / topes", self._audit_speedup()
+        if "enforcement" in sections:
+            yield from self._enforcement()
+        self._connection.close()
+
+    def _inference(self, values: list[str]) -> Figures:
+        sizes = (ROWS, ROWS // 10, ROWS // 100)
+        floor, *ours = self._times("SELECT hand_over(array_agg(v)) FROM t", *map(INFER.format, sizes))
+        [peer] = best_times(lambda: rexpy.extract(values, seed=0), runs=1)
+        yield "infer 1M: rexpy / topes", peer / ours[0]
+        yield "infer 1M: topes / handing over", ours[0] / floor
+        for label, seconds in zip(("1M", "100k", "10k"), ours, strict=True):
+            yield f"infer {label}, ms", seconds * 1000
+        yield "infer 100, ms", self._times(INFER.format(100), runs=20)[0] * 1000
+        with self._connect() as fresh:
+            fresh.execute(INFER.format(ROWS))
+            status = Path(f"/proc/{fresh.info.backend_pid}/status")
+            if status.exists():
+                yield "infer 1M, peak MB", int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) / 1024
+
+    def _first_check(self) -> float:
+        def check(connection: Connection) -> None:
+            connection.execute("SELECT check_pattern('f', v) FROM t LIMIT 1")
+
+        connections = [self._connect() for _ in range(5)]
+        fresh = iter(connections)
+        [seconds] = best_times(lambda: check(next(fresh)), runs=len(connections))
+        for connection in connections:
+            connection.close()
+        return seconds
+
+    def _many_formats(self) -> Figures:
+        """Formats that differ in one rule, so that no two share a cached regex."""
+        self._connection.execute(
+            """SELECT topes_save('copy ' || n, replace(topes_describe('f'), E':\\n', format(
+                   E':\\nThe mark, if present, is "#%s#".\\n', n))) FROM generate_series(1, 0) n"""
+        )
+        return iter(())
+
+    def _enforcement(self) -> Figures:
+        values = list(self._kind.values(ROWS // 4, bad_share=0))
+        self._connection.execute(f"""
+            CREATE UNLOGGED TABLE by_format (v text);
+            CREATE UNLOGGED TABLE by_regex (v text CHECK (v ~ {self._regex}));
+            SELECT topes_enforce('by_format', 'v', 'f')""")
+        tables = ("by_format", "by_regex")
+        ours, theirs = best_times(*(lambda t=t: self._copy(t, values) for t in tables))
+        yield "COPY: regex CHECK / topes_enforce", theirs / ours
+
+        def insert(table: str) -> None:
+            for value in values[:INSERTS]:
+                self._connection.execute(f"INSERT INTO {table} VALUES (%s)", [value], prepare=True)
+
+        ours, theirs = best_times(*(lambda t=t: insert(t) for t in tables))
+        yield "INSERT: regex CHECK / topes_enforce", theirs / ours
+        self._connection.execute("DROP TABLE by_format, by_regex")
 
 
 def main() -> None:
+    sections = ["inference", "checking", "enforcement"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pg", type=int, default=NEWEST_MAJOR)
-    with (
-        sandbox(parser.parse_args().pg) as server,
-        psycopg.connect(server.dsn, autocommit=True) as connection,
-    ):
-        connection.execute("SET max_parallel_workers_per_gather = 0")
-        print(f"{'':10} {'audit of 1M rows, ms':^26} | {'inference, us a value':^23}    peak")
-        print(f"{'':10}    topes    regex  speedup |     10k    100k      1M      MB")
-        for kind in KINDS:
-            load(connection, kind, bad_share=0.01)
-            print(f"{kind.name:10} {audit(connection, kind)} | {inference(server.dsn)}", flush=True)
+    parser.add_argument("--only", nargs="+", choices=sections, default=sections)
+    parser.add_argument("--kinds", nargs="+", choices=[kind.name for kind in KINDS])
+    options = parser.parse_args()
+    kinds = [kind for kind in KINDS if kind.name in (options.kinds or [kind.name])]
+    with sandbox(options.pg) as server:
+        server.run("psql", "-X", "-c", SETUP)
+        results = [dict(Bench(server.dsn, kind).figures(options.only)) for kind in kinds]
+    print(f"{'':38}", *(f"{kind.name:>8}" for kind in kinds), " geomean")
+    for label in results[0]:
+        row = [result[label] for result in results]
+        row.append(math.prod(row) ** (1 / len(row)))
+        print(f"{label:38}", *(f"{figure:8.{0 if figure >= 20 else 2}f}" for figure in row))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ few masks, and a part stands at the same place in every value that shares one.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from topes_py import limits
@@ -60,10 +60,12 @@ def nothing_to_learn(count: int) -> NothingToLearn:
     )
 
 
-def joined(values: Sequence[str]) -> str:
+def joined(values: Collection[str]) -> str:
     """The values with NUL between them, for work in bulk. Refuses any that cannot be examples."""
     text = _BOUNDARY.join(values)
-    if len(text) > limits.VALUE_LENGTH.most:
+    # A value past the limit would fill one of these stretches, and looking at them is quick.
+    half = limits.VALUE_LENGTH.most // 2
+    if any(text.find(_BOUNDARY, at, at + half) < 0 for at in range(0, len(text) - half + 1, half)):
         limits.VALUE_LENGTH.enforce(max(map(len, values)))
     if text.count(_BOUNDARY) >= len(values) > 0:
         raise TopesError("a value holds the NUL character", hint="Remove it: text cannot hold it.")

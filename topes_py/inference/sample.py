@@ -1,15 +1,17 @@
 """Cuts a column of any size down to a few thousand values that stand for all its rows.
 
 A hash of each value decides whether it is kept, so the order of the rows does not matter. Values
-whose masks are rare are sampled apart and more closely, so that a rare shape is not lost.
+that fill many rows are always kept. Values whose masks are rare are sampled apart and more closely,
+so that a rare shape is not lost. Each pass works on a batch at a time, with no loop in Python over
+its values.
 """
 
 import string
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from heapq import nlargest
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import compress, repeat
-from operator import lt, not_
+from operator import gt, le, not_
+from typing import NamedTuple
 from zlib import crc32
 
 from topes_py.inference.column import joined
@@ -17,58 +19,80 @@ from topes_py.inference.tally import Tally, summed
 from topes_py.interrupts import batches
 from topes_py.model.text import normalize
 
-SIZE = 2_000  # Enough to tell a share of 1% from one of 2%.
+_SIZE = 2_000  # Enough to tell a share of 1% from one of 2%.
+_RARE_SIZE = 1_000
 _COMMON = 8  # A mask with this many values in the first sample is known well enough.
-_MOST_HEAVY = 200  # Well above the size of a closed set.
+_HASHES = 2**32
 
 _MASKING = bytes.maketrans(
     string.digits.encode() + string.ascii_letters.encode() + bytes(range(128, 256)),
     b"0" * 10 + b"a" * 26 + b"A" * 26 + b"a" * 128,
 )
 
-
-def sample_of(counts: Mapping[str, int]) -> tuple[Tally, int]:
-    """Normalized values in order with their weights, and the rows that a weight of 1 stands for.
-
-    No weight is above the value's own count, so a value that seems to be shared by many rows is.
-    """
-    values = list(counts)
-    step = _step(values)
-    kept = _thinned(values, step)
-    weights = {value: float(counts[value]) for value in kept}
-    if step > 1:
-        masks = dict(zip(kept, _masks(kept), strict=True))
-        common = {mask for mask, count in Counter(masks.values()).items() if count >= _COMMON}
-        usual = {value: weights[value] for value in kept if masks[value] in common}
-        if len(usual) >= len(kept) / 2:  # Where most masks are rare, none stands out.
-            rare = list(compress(values, map(not_, map(common.__contains__, _masks(values)))))
-            closer = min(_step(rare), step)
-            weights = usual | {v: counts[v] * closer / step for v in _thinned(rare, closer)}
-        weights |= {value: counts[value] / step for value in _heaviest(counts)}
-    return summed(sorted((normalize(value), weight) for value, weight in weights.items())), step
+Count = Callable[[Sequence[str]], Mapping[str, int]]
 
 
-def _step(values: Sequence[str]) -> int:
-    return -(-len(values) // SIZE) or 1
+class Sample(NamedTuple):
+    # Normalized values in order. No weight is above the value's own count of rows, so a value that
+    # seems to be shared by many rows is.
+    weights: Tally
+    step: int  # The rows that a weight of 1 stands for.
 
 
-def _thinned(values: Sequence[str], step: int) -> list[str]:
-    """About one value in `step`."""
-    kept: list[str] = []
+def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
+    """`count` gives the number of rows for each value in a batch."""
+    first = _Sketch(_SIZE)
+    total = 0
+    candidates: set[str] = set()
     for batch in batches(values):
-        hashes = map(crc32, joined(batch).encode(errors="replace").split(b"\0"))
-        kept += compress(batch, map(lt, hashes, repeat(2**32 // step)))
-    return kept
+        counts = count(batch)
+        first.add(counts)
+        total += (rows := sum(counts.values()))
+        if rows > len(counts):  # A value that is heavy in the column is heavy in some batch.
+            candidates.update(compress(counts, map(le, repeat(rows / _SIZE), counts.values())))
+    if first.step == 1:
+        return _tidy(first.counts, 1)
 
-
-def _heaviest(counts: Mapping[str, int]) -> list[str]:
-    """The values that fill the most rows, which must not be left to chance."""
-    if sum(counts.values()) == len(counts):
-        return []
-    least = nlargest(_MOST_HEAVY, counts.values())[-1]
-    return list(compress(counts, map(lt, repeat(least), counts.values())))
-
-
-def _masks(values: Sequence[str]) -> Iterator[bytes]:
+    masks = dict(zip(first.counts, _masks(first.counts), strict=True))
+    common = {mask for mask, found in Counter(masks.values()).items() if found >= _COMMON}
+    weights: Tally = {value: n for value, n in first.counts.items() if masks[value] in common}
+    has_rare = len(weights) >= len(first.counts) / 2  # Where most masks are rare, none stands out.
+    rare = _Sketch(_RARE_SIZE, first.step)
+    heavy: Counter[str] = Counter()
     for batch in batches(values):
-        yield from "\0".join(batch).encode(errors="replace").translate(_MASKING).split(b"\0")
+        if has_rare:
+            rare.add(count(list(compress(batch, map(not_, map(common.__contains__, _masks(batch)))))))
+        if candidates:
+            heavy.update(count(list(filter(candidates.__contains__, batch))))
+    weights |= {v: n * rare.step / first.step for v, n in rare.counts.items()} if has_rare else first.counts
+    weights |= {v: n / first.step for v, n in heavy.items() if n >= total / _SIZE and n > 1}
+    return _tidy(weights, first.step)
+
+
+class _Sketch:
+    """The counts of one value in `step`. The step doubles as often as it takes to fit the size."""
+
+    def __init__(self, size: int, largest_step: int = _HASHES) -> None:
+        self.counts: Counter[str] = Counter()
+        self.step = 1
+        self._size = size
+        self._largest_step = largest_step
+
+    def add(self, counts: Mapping[str, int]) -> None:
+        self.counts.update(self._thinned(counts))
+        while len(self.counts) > self._size and self.step < self._largest_step:
+            self.step *= 2
+            self.counts = Counter(self._thinned(self.counts))
+
+    def _thinned(self, counts: Mapping[str, int]) -> dict[str, int]:
+        hashes = map(crc32, joined(counts).encode(errors="replace").split(b"\0"))
+        kept = compress(counts, map(gt, repeat(_HASHES // self.step), hashes))
+        return {value: counts[value] for value in kept}
+
+
+def _masks(values: Collection[str]) -> list[bytes]:
+    return "\0".join(values).encode(errors="replace").translate(_MASKING).split(b"\0")
+
+
+def _tidy(weights: Mapping[str, float], step: int) -> Sample:
+    return Sample(summed(sorted((normalize(v), weight) for v, weight in weights.items())), step)

@@ -138,7 +138,7 @@ def _digits(texts: Tally, *, leads: bool) -> Part:
 
 
 def _letters(texts: Tally, *, in_code: bool, leads: bool) -> Part:
-    name, members = vocabulary.calendar_set(texts) or (None, vocabulary.closed_set(texts))
+    name, members = vocabulary.calendar_set(texts) or (None, vocabulary.closed_set(texts, SLIP_SHARE))
     if members and len("".join(members)) == 1 and in_code and not leads:
         return Part((Literal(tuple(members)),))  # A marker, such as the T in a timestamp.
     known = dict.fromkeys(members, 1.0) if members else texts

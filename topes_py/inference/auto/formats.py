@@ -76,7 +76,9 @@ def _open(values: Tally) -> Format:
     if worded := _as_words(fits, short):
         found, is_certain = [Shape(worded.parts)], False
     elif fits and (fits[0].rows >= rows(short) / 2 or _covered(fits) >= _MOST * rows(short)):
-        found, is_certain = shapes.ranked(fits, rows(short)), _explains_all(fits, short)
+        found = shapes.ranked(fits, rows(short))
+        # A column of three usual shapes is likely to have a fourth.
+        is_certain = sum(shape.usual for shape in found) < 3 and _explains_all(fits, short)
     else:
         return _free_text()
     if keywords:

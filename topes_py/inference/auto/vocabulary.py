@@ -39,8 +39,11 @@ def calendar_set(texts: Tally) -> tuple[str, list[str]] | None:
     return None
 
 
-def closed_set(texts: Tally) -> list[str] | None:
-    """The members in alphabetical order, or None if new ones are to be expected."""
+def closed_set(texts: Tally, tolerance: float = _MOST_STRANGERS) -> list[str] | None:
+    """The members in alphabetical order, or None if new ones are to be expected.
+
+    The tolerance is the share of rows that may be neither members nor misspellings of one.
+    """
     total = rows(texts)
     common = [text for text in commonest(texts) if texts[text] >= MANY_ROWS]
     if len(common) > 2 * _MOST_MEMBERS or sum(map(texts.__getitem__, common)) < total / 2:
@@ -63,7 +66,7 @@ def closed_set(texts: Tally) -> list[str] | None:
     middling = sum(texts[member] < 2 * MANY_ROWS for member in members)
     has_gap = middling <= len(members) / 10 and listed > _MISSPELLING_ODDS * 2 * len(members)
     return (
-        sorted(members) if strangers <= (_MOST_STRANGERS if has_gap else _HARMLESS_TAIL) else None
+        sorted(members) if strangers <= (tolerance if has_gap else _HARMLESS_TAIL) else None
     )
 
 

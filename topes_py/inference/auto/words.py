@@ -36,8 +36,9 @@ from topes_py.model.format import Part, Repeat
 JOINERS = (".", "-", "_", "+", " ")
 # Names use these so freely, and each so seldom, that one sighting is enough.
 _NAME_PUNCTUATION = re.compile(
-    r"(?!.*  )[-'.,()&/ \u00b7\u060c\u200c\u200d\u2013\u2018\u2019\u30fb\uff08\uff09\uff0c]{1,3}"
+    r" / |(?!.*  )[-'.,()& \u00b7\u060c\u200c\u200d\u2013\u2018\u2019\u30fb\uff08\uff09\uff0c]{1,3}"
 )
+_NAME_ENDS = re.compile(r"\.?[.()'\u2019\uff09]")
 _REGULAR = 0.8  # The share of rows that makes a separator part of the frame.
 # The share that any other separator needs. In an identifier, it is more likely a common slip.
 _MEANT_IN_PROSE, _MEANT_ELSEWHERE = 0.05, 0.2
@@ -104,11 +105,11 @@ class _Reader:
     def _by_count(self, users: Tally, separator: str) -> Tally:
         return grouped(users, lambda value: self._inner(value).count(separator))[0][1]
 
-    def _accepted(self, uses: dict[str, Tally]) -> list[str]:
+    def _accepted(self, uses: dict[str, Tally], in_names: re.Pattern[str]) -> list[str]:
         """The separators that are meant, the commonest first."""
 
         def is_accepted(separator: str) -> bool:
-            if self._is_prose and _NAME_PUNCTUATION.fullmatch(separator):
+            if self._is_prose and in_names.fullmatch(separator):
                 return True
             if separator in JOINERS and separator != " ":
                 return is_meant(uses[separator], self._values)
@@ -126,7 +127,7 @@ class _Reader:
         if usual and rows(uses[usual]) >= _REGULAR * rows(self._values):
             self._values = uses[usual]
             return usual, []
-        allowed = [s for s in self._accepted(uses) if s == s.strip()][:_MOST_JOINERS]
+        allowed = [s for s in self._accepted(uses, _NAME_ENDS) if s == s.strip()][:_MOST_JOINERS]
         self._values = where(self._values, lambda v: self._cuts[v][end] in ("", *allowed))
         return "", [Part((Literal(tuple(allowed)),), optional=True)] if allowed else []
 
@@ -144,7 +145,7 @@ class _Reader:
     def _words(self, pieces: dict[str, list[str]], after: str) -> Part:
         if not self._values:
             return Part(())
-        joiners = self._accepted(self._uses(lambda value: pieces[value][1::2]))
+        joiners = self._accepted(self._uses(lambda value: pieces[value][1::2]), _NAME_PUNCTUATION)
         texts = {value: "".join(pieces[value][::2]) for value in self._values}
         pattern = Pattern(_class_of(summed((texts[v], n) for v, n in self._values.items())))
         self._values = where(
