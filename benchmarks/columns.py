@@ -35,7 +35,9 @@ def _digits(rng: random.Random, size: int) -> str:
 
 
 def _word(rng: random.Random, vowels: str = "aeiou") -> str:
-    syllables = (rng.choice("bdfghklmnprstvz") + rng.choice(vowels) for _ in range(rng.randint(2, 4)))
+    syllables = (
+        rng.choice("bdfghklmnprstvz") + rng.choice(vowels) for _ in range(rng.randint(2, 4))
+    )
     return "".join(syllables)
 
 
@@ -46,10 +48,13 @@ def _email(rng: random.Random) -> str:
 
 def _name(rng: random.Random) -> str:
     """About half of these have an accent."""
-    first, last, other = (_word(rng, "aeiou" * 9 + "\u00e9\u00e1\u00f6\u00fc\u0117").title() for _ in range(3))
+    first, last, other = (
+        _word(rng, "aeiou" * 9 + "\u00e9\u00e1\u00f6\u00fc\u0117").title() for _ in range(3)
+    )
     return f"{first} {last}" + (f"-{other}" if rng.random() < 0.05 else "")
 
 
+_LETTER = "[A-Za-z\u00c0-\u017e]"
 _OCTET = "(25[0-5]|2[0-4][0-9]|[01]?[0-9][0-9]?)"
 
 KINDS = (
@@ -80,5 +85,5 @@ KINDS = (
         lambda r: ".".join(str(r.randrange(256)) for _ in range(4)),
         rf"^{_OCTET}(\.{_OCTET}){{3}}$",
     ),
-    Kind("name", _name, "^[[:alpha:]]+([ '-][[:alpha:]]+)*$"),
+    Kind("name", _name, f"^{_LETTER}+([ '-]{_LETTER}+)*$"),
 )

@@ -5,13 +5,17 @@ import math
 import re
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import psycopg
-from tdda import rexpy
 
 from benchmarks.columns import KINDS, Kind
+from topes_py.model.characters import Characters
+from topes_py.model.format import Format
+from topes_py.notation.parser import from_english
+from topes_py.notation.printer import to_english
 from topes_py.server.conda import NEWEST_MAJOR
 from topes_py.server.sandbox import sandbox
 
@@ -20,7 +24,9 @@ Figures = Iterator[tuple[str, float]]
 
 ROWS = 1_000_000
 RUNS = 3
-INSERTS = 20_000
+INSERTS = 5_000
+FEW_ROWS = 500
+UNUSED_CHARACTERS = [*map(chr, range(1, 32)), *"!$%&*<=>^"]
 AUDIT = "SELECT count(*) FROM t WHERE check_pattern('f', v, -1) < 1"
 INFER = "SELECT topes_infer(array_agg(v)) FROM (SELECT v FROM t LIMIT {}) s"
 SETUP = """
@@ -48,7 +54,7 @@ class Bench:
 
     def _connect(self) -> Connection:
         options = "-c max_parallel_workers_per_gather=0"
-        return psycopg.connect(self._dsn, autocommit=True, options=options, prepare_threshold=None)
+        return psycopg.connect(self._dsn, autocommit=True, options=options, prepare_threshold=10**9)
 
     def _times(self, *queries: str, runs: int = RUNS) -> list[float]:
         works = (lambda query=query: self._connection.execute(query) for query in queries)
@@ -72,7 +78,7 @@ class Bench:
         self._load(values)
         self._connection.execute("SELECT topes_save('f', topes_infer(array_agg(v))) FROM t")
         if "inference" in sections:
-            yield from self._inference(values)
+            yield from self._inference(values, with_peer="rexpy" in sections)
         if "checking" in sections:
             yield "audit, 1% bad: regex / topes", self._audit_speedup()
             yield "first check on a connection, ms", self._first_check() * 1000
@@ -83,11 +89,16 @@ class Bench:
             yield from self._enforcement()
         self._connection.close()
 
-    def _inference(self, values: list[str]) -> Figures:
+    def _inference(self, values: list[str], *, with_peer: bool) -> Figures:
         sizes = (ROWS, ROWS // 10, ROWS // 100)
-        floor, *ours = self._times("SELECT hand_over(array_agg(v)) FROM t", *map(INFER.format, sizes))
-        [peer] = best_times(lambda: rexpy.extract(values, seed=0), runs=1)
-        yield "infer 1M: rexpy / topes", peer / ours[0]
+        floor, *ours = self._times(
+            "SELECT hand_over(array_agg(v)) FROM t", *map(INFER.format, sizes)
+        )
+        if with_peer:
+            from tdda import rexpy  # It takes seconds to import.
+
+            [peer] = best_times(lambda: rexpy.extract(values, seed=0), runs=1)
+            yield "infer 1M: rexpy / topes", peer / ours[0]
         yield "infer 1M: topes / handing over", ours[0] / floor
         for label, seconds in zip(("1M", "100k", "10k"), ours, strict=True):
             yield f"infer {label}, ms", seconds * 1000
@@ -96,7 +107,10 @@ class Bench:
             fresh.execute(INFER.format(ROWS))
             status = Path(f"/proc/{fresh.info.backend_pid}/status")
             if status.exists():
-                yield "infer 1M, peak MB", int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) / 1024
+                yield (
+                    "infer 1M, peak MB",
+                    int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) / 1024,
+                )
 
     def _first_check(self) -> float:
         def check(connection: Connection) -> None:
@@ -110,12 +124,25 @@ class Bench:
         return seconds
 
     def _many_formats(self) -> Figures:
-        """Formats that differ in one rule, so that no two share a cached regex."""
-        self._connection.execute(
-            """SELECT topes_save('copy ' || n, replace(topes_describe('f'), E':\\n', format(
-                   E':\\nThe mark, if present, is "#%s#".\\n', n))) FROM generate_series(1, 0) n"""
-        )
-        return iter(())
+        """Each copy allows a character of its own, so that no two share a cached regex."""
+        [(english,)] = self._connection.execute("SELECT topes_describe('f')")
+        shape, *other_shapes = from_english(english).shapes
+        part, *other_parts = shape.parts
+        for number, extra in enumerate(UNUSED_CHARACTERS):
+            pattern = replace(
+                part.pattern, characters=part.pattern.characters | Characters.of(extra)
+            )
+            first = replace(part, constraints=(pattern, *part.constraints[1:]))
+            copy = Format((replace(shape, parts=(first, *other_parts)), *other_shapes))
+            self._connection.execute("SELECT topes_save(%s, %s)", [f"c{number}", to_english(copy)])
+
+        def checks(count: int, rows: int) -> Callable[[], object]:
+            total = " + ".join(f"check_pattern('c{number}', v)" for number in range(count))
+            query = f"SELECT sum({total}) FROM (SELECT v FROM t LIMIT {rows}) s"
+            return lambda: self._connection.execute(query, prepare=True)
+
+        one, forty = best_times(checks(1, 40 * FEW_ROWS), checks(40, FEW_ROWS), runs=2)
+        yield "a check among 40 in a query / alone", forty / one
 
     def _enforcement(self) -> Figures:
         values = list(self._kind.values(ROWS // 4, bad_share=0))
@@ -137,7 +164,7 @@ class Bench:
 
 
 def main() -> None:
-    sections = ["inference", "checking", "enforcement"]
+    sections = ["inference", "rexpy", "checking", "enforcement"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pg", type=int, default=NEWEST_MAJOR)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)

@@ -88,6 +88,17 @@ fixed_parts = st.builds(
 )
 # These compile without a regex, and are rare among the others.
 fixed_shapes = st.builds(Shape, several(fixed_parts, 1, 3), st.sampled_from([True, True, False]))
+# So are shapes of one part, which have rules of their own.
+repeated_shapes = st.builds(
+    lambda characters, length, rules, repeat, usual: Shape(
+        (Part((Pattern(characters, length), *rules), repeat=repeat),), usual
+    ),
+    classes,
+    st.one_of(st.just(Span()), spans),
+    several(st.one_of(tests, st.builds(Pattern, classes, confidence=confidences)), 0, 1),
+    st.one_of(st.none(), st.builds(Repeat, st.sampled_from([Span(), Span(3, 3)]), separators)),
+    st.booleans(),
+)
 
 
 @st.composite
@@ -102,7 +113,7 @@ def shapes(draw):
 
 formats = st.builds(
     Format,
-    several(st.one_of(shapes(), fixed_shapes), 1, 2),
+    several(st.one_of(shapes(), fixed_shapes, repeated_shapes), 1, 2),
     st.sampled_from([0, 0, 100, 10, 25]),
     several(st.sampled_from(["free text: few rules.", 'a "note", <U+0041> & more']), 0, 1),
 )

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from topes_py.model.characters import Characters
+from topes_py.model.characters import Characters, kind_of
 from topes_py.model.text import is_mark, normalize
 
 Range = tuple[int, int]
@@ -24,6 +24,15 @@ class Alphabet:
         ranges = (*self.blocks, *self.uniform_blocks)
         return all(_is_plain(c) and any(a <= ord(c) <= b for a, b in ranges) for c in text)
 
+    def difference(self, characters: Characters, others: Characters) -> Characters:
+        """The characters that are not among the others, as far as this alphabet goes."""
+        blocks = (chr(code) for first, last in self.blocks for code in range(first, last + 1))
+        listed = (c for c in {*blocks, *characters.listed} if c in characters and c not in others)
+        whole_kinds = (
+            characters.kinds - others.kinds - {kind_of(c) for c in others.listed if c > "~"}
+        )
+        return Characters(frozenset(listed), whole_kinds)
+
     def bracket(self, characters: Characters, *, negated: bool = False) -> str | None:
         """A regex for one character of the class, or None if this alphabet has none."""
         spans = (
@@ -34,7 +43,8 @@ class Alphabet:
 
 
 ASCII = Alphabet(((0x01, 0x7F),))
-# Only in a UTF8 database does a regex take its escapes as Unicode.
+# Only in a UTF8 database does a regex take the escapes for these two as Unicode.
+EUROPEAN = Alphabet(((0x0001, 0x017F), (0x0386, 0x03CE), (0x0400, 0x045F), (0x2010, 0x201F)))
 UNICODE = Alphabet(
     (
         (0x0001, 0x06FF),  # Latin, Greek, Cyrillic, Armenian, Hebrew, Arabic

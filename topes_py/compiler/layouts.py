@@ -29,6 +29,7 @@ _WIDEST = 200
 _LIKE = {Place.START: "{}%", Place.END: "%{}", Place.ANYWHERE: "%{}%"}
 # Trimming tries each character of a class in turn, so past this many a regex is quicker.
 _MOST_TRIMMED = 16
+_MOST_COMPARED = 3  # For so few bytes, comparing each with a range beats slicing and trimming.
 
 
 class _Field(NamedTuple):
@@ -169,7 +170,18 @@ def _only(characters: Characters) -> str:
 
 
 def _field_has_only(field: _Field, characters: Characters) -> str:
-    return f"ltrim({field.sql}, {bytes_literal(_ascii_members(characters))}) = ''"
+    members = _ascii_members(characters)
+    if (
+        field.width <= _MOST_COMPARED
+        and members
+        and ord(members[-1]) - ord(members[0]) < len(members)
+    ):
+        # The frame's LIKE comes first, so these bytes exist.
+        return all_of(
+            f"topes.byte({VALUE}, {place}) BETWEEN {ord(members[0])} AND {ord(members[-1])}"
+            for place in range(field.start, field.start + field.width)
+        )
+    return f"ltrim({field.sql}, {bytes_literal(members)}) = ''"
 
 
 def _ascii_members(characters: Characters) -> str:

@@ -20,13 +20,14 @@ from topes_py.model.constraints import (
     Numeric,
     Pattern,
     Place,
+    Span,
     Substring,
     satisfies,
 )
 from topes_py.model.format import Part, Shape
 
 # PostgreSQL copies the repeated thing once for each count, and slows down with every copy.
-_MOST_COUNTED = 64
+MOST_COUNTED = 64
 # Well below where it gives up on a regex as too complex.
 _MOST_STATES = 2_000
 
@@ -41,11 +42,17 @@ class Regex(NamedTuple):
 _UNPROVEN = Regex(None, exact=False)
 
 
-def flawless(shape: Shape, alphabet: Alphabet) -> Regex:
-    """Matches only values that have the shape and break none of its constraints."""
+def flawless(shape: Shape, alphabet: Alphabet, *, compact: bool = False) -> Regex:
+    """Matches only values that have the shape and break none of its constraints.
+
+    The compact form has fewer states, which is quicker in PostgreSQL and slower in Python.
+    """
     pieces = []
     for part in shape.parts:
-        text = _repeated(part, _text(part, part.tests, alphabet), alphabet)
+        if compact and part.count == part.pattern.length == Span() and not part.tests:
+            text = _loosely(part, alphabet)
+        else:
+            text = _repeated(part, _text(part, part.tests, alphabet), alphabet)
         pieces.append(_wrapped(part, text, part.before.flawless, part.after.flawless, alphabet))
     whole = _sequence(pieces)
     return whole if whole.states <= _MOST_STATES else _UNPROVEN
@@ -58,16 +65,23 @@ def possible(shape: Shape, alphabet: Alphabet) -> Regex:
         firm = [constraint for constraint in part.tests if constraint.is_firm]
         text = _repeated(part, _text(part, firm, alphabet), alphabet)
         if not text.exact or text.states > _MOST_STATES:
-            text = _loosely(part, alphabet)
+            text = _loosely(part, alphabet)._replace(exact=False)
         pieces.append(_wrapped(part, text, part.before.separators, part.after.separators, alphabet))
     whole = _sequence(pieces)
     return whole if whole.states <= _MOST_STATES else Regex(".*", exact=False)
 
 
+def any_repeats(part: Part, alphabet: Alphabet) -> Regex:
+    """Flawless occurrences of the part, each followed by a separator or by the end of the value."""
+    ending = _either([_one_of(part.between, alphabet), Regex("$")])
+    return _counted(_sequence([_text(part, part.tests, alphabet), ending]), 1, None)
+
+
 def _loosely(part: Part, alphabet: Alphabet) -> Regex:
-    run = _counted(Regex(alphabet.bracket(part.pattern.characters), states=1), 1, None)
-    more = _counted(_sequence([_one_of(part.between, alphabet), run]), 0, None)
-    return _sequence([run, more])._replace(exact=False)
+    """Any number of repeats of any length, with no tests."""
+    character = Regex(alphabet.bracket(part.pattern.characters), states=1)
+    more = _sequence([_counted(_one_of(part.between, alphabet), 0, 1), character])
+    return _sequence([character, _counted(more, 0, None)])
 
 
 def _wrapped(
@@ -92,9 +106,7 @@ def _text(part: Part, rules: Sequence[Constraint], alphabet: Alphabet) -> Regex:
         if isinstance(rule, Literal) and rule.is_expected:
             return _one_of([text for text in rule.texts if satisfies(text, rules)], alphabet)
 
-    patterns = [rule for rule in rules if isinstance(rule, Pattern)]
-    if not all(pattern.is_expected for pattern in patterns):
-        return _UNPROVEN
+    patterns = [rule for rule in rules if isinstance(rule, Pattern) and rule.is_expected]
     characters = reduce(and_, (pattern.characters for pattern in patterns))
     low = max(pattern.length.low for pattern in patterns)
     high = min((p.length.high for p in patterns if p.length.high), default=None)
@@ -114,12 +126,33 @@ def _text(part: Part, rules: Sequence[Constraint], alphabet: Alphabet) -> Regex:
         body = body._replace(exact=body.exact and bracket == alphabet.bracket(DIGITS))
     else:
         body = _counted(Regex(bracket, states=1), needed, high)
+    for rule in rules:
+        if isinstance(rule, Pattern) and not rule.is_expected:
+            is_plain = len(rules) == 2 and Span(low, high) == Span()
+            body = _not_only(body, rule, Pattern(characters, Span(low, high)), alphabet, is_plain)
     for rule in listed:
         body = _look_around(body, rule, bracket, alphabet)
         spans_part = not isinstance(rule, Substring) or rule.place is Place.ANYWHERE
         if spans_part or any(len(text) > low for text in rule.texts):
             body = body._replace(exact=False)
     return body
+
+
+def _not_only(
+    body: Regex, rule: Pattern, own: Pattern, alphabet: Alphabet, is_plain: bool
+) -> Regex:
+    """Requires a character that the rule does not allow. A plain body is any run of the class."""
+    allowed = Regex(alphabet.bracket(own.characters & rule.characters), states=1)
+    other = Regex(alphabet.bracket(alphabet.difference(own.characters, rule.characters)), states=1)
+    if is_plain:
+        rest = _counted(Regex(alphabet.bracket(own.characters), states=1), 0, None)
+        whole = _sequence([_counted(allowed, 0, None), other, rest])
+        return whole._replace(exact=rule.length == Span())
+    # Only so many characters are sure to be the part's own.
+    ahead = _sequence([_counted(allowed, 0, min(own.length.low, MOST_COUNTED) - 1), other])
+    if ahead.pattern is None:
+        return _UNPROVEN
+    return _sequence([ahead._replace(pattern=f"(?={ahead.pattern})", exact=False), body])
 
 
 def _look_around(body: Regex, rule: Listed, bracket: str, alphabet: Alphabet) -> Regex:
@@ -140,7 +173,7 @@ def _look_around(body: Regex, rule: Listed, bracket: str, alphabet: Alphabet) ->
 def _number(rules: Sequence[Numeric], low: int, high: int | None) -> Regex:
     """Strings of `low` to `high` digits that break none of the rules."""
     widest = max(low, *(len(str(abs(int(bound)))) for rule in rules for bound in rule.bounds))
-    if widest > _MOST_COUNTED:
+    if widest > MOST_COUNTED:
         return _UNPROVEN
 
     def of_width(width: int) -> Regex:
@@ -186,11 +219,11 @@ def _combined(pattern: str | None, pieces: Sequence[Regex]) -> Regex:
 
 
 def _counted(piece: Regex, low: int, high: int | None) -> Regex:
-    if piece.pattern is None:
+    if piece.pattern is None or high == 0:
         return piece._replace(pattern=None if low else "")
-    if low > _MOST_COUNTED:
+    if low > MOST_COUNTED:
         return _UNPROVEN
-    if high is not None and high > _MOST_COUNTED:
+    if high is not None and high > MOST_COUNTED:
         # A value no longer than the count cannot exceed it.
         piece, high = piece._replace(exact=False, longest=min(high, piece.longest)), None
     familiar = {(0, 1): "?", (0, None): "*", (1, None): "+", (1, 1): ""}

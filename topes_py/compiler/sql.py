@@ -1,26 +1,18 @@
 """A format's score as a SQL expression over `value`.
 
-The expression proves the score where that is cheap, and hands every other value to the matcher.
-So a proof has to be sound, but need not be complete.
+The expression proves the score of values over one alphabet, and hands the rest to the matcher. So a
+proof has to be sound, but need not be complete.
 """
 
 from topes_py import limits
 from topes_py.compiler import layouts, regexes, syntax
-from topes_py.compiler.alphabets import ASCII, UNICODE
+from topes_py.compiler.alphabets import ASCII, EUROPEAN, UNICODE, Alphabet
 from topes_py.compiler.layouts import Layout
 from topes_py.compiler.regexes import Regex
-from topes_py.compiler.syntax import SIZE, TEXT, VALUE, all_of, any_of, literal
+from topes_py.compiler.syntax import SIZE, TEXT, VALUE, all_of, any_of, case, literal
+from topes_py.model.characters import ANY
 from topes_py.model.constraints import Wrapped
 from topes_py.model.format import Format, Shape
-
-_BEYOND_PROOF = any_of(
-    [
-        f"{VALUE} IS NULL",
-        f"{SIZE} > {limits.VALUE_LENGTH.most}",
-        f"{TEXT} ~ " + literal(r"[^\x01-\x7f]"),
-    ]
-)
-
 
 _UNPROVEN = "2::float8"  # Above every score, so that it wins among the shapes.
 # A product of this many penalties has no more digits than the matcher keeps.
@@ -29,68 +21,132 @@ _MOST_PENALTIES = 5
 
 def score_expression(fmt: Format, otherwise: str) -> str:
     """The score of any value. `otherwise` is an expression for those that it cannot settle."""
-    best = f"GREATEST({', '.join(map(_shape_score, fmt.shapes))})"
-    return _case(
-        (any_of(_flawless(shape) for shape in fmt.shapes if shape.usual), _float(1)),
+    alphabet = EUROPEAN if any(map(_expects_accents, fmt.shapes)) else ASCII
+    proofs = [_Proofs(shape, alphabet) for shape in fmt.shapes]
+    usual = [proof for proof in proofs if proof.shape.usual]
+    unusual = [proof for proof in proofs if not proof.shape.usual]
+    # If no usual shape has a score to offer, the first flawless unusual one settles it.
+    quick = [p for p in unusual if p.keeps_to_alphabet and all(u.is_all_or_nothing for u in usual)]
+    best = f"GREATEST({', '.join(proof.score(tried=proof in usual + quick) for proof in proofs)})"
+    foreign = all_of(["NOT topes.is_utf8()", _strays_from(ASCII)])
+    beyond_proof = [
+        f"{VALUE} IS NULL",
+        f"{SIZE} > {limits.VALUE_LENGTH.most}",
+        _strays_from(alphabet),
+    ]
+    return case(
+        (syntax.FALSE if alphabet is ASCII else foreign, otherwise),
+        (any_of(proof.flawless for proof in usual), _float(1)),
+        *((proof.flawless, _float(proof.shape.score)) for proof in quick),
         (f"{SIZE} = 0", _float(fmt.empty / 100)),
-        (_BEYOND_PROOF, otherwise),
+        (any_of(beyond_proof), otherwise),
         otherwise=f"COALESCE(NULLIF({best}, {_UNPROVEN}), {otherwise})",
     )
 
 
 def unicode_proof(fmt: Format) -> str:
     """True only for valid values, in a UTF8 database."""
-    found = (regexes.flawless(shape, UNICODE) for shape in fmt.shapes if shape.usual)
-    return any_of(map(_matches, found))
+    return any_of(_matches(s, regexes.flawless(s, UNICODE)) for s in fmt.shapes if s.usual)
 
 
-def _flawless(shape: Shape) -> str:
-    layout = layouts.layout_of(shape)
-    return layout.flawless if layout else _matches(regexes.flawless(shape, ASCII))
+def _is_wide(shape: Shape) -> bool:
+    """Whether the shape has room for European letters beyond ASCII."""
+    return regexes.possible(shape, ASCII) != regexes.possible(shape, EUROPEAN)
 
 
-def _shape_score(shape: Shape) -> str:
-    """The score by one shape, for an ASCII value that is not flawless by a usual one."""
-    layout = layouts.layout_of(shape)
-    cases = [] if shape.usual else [(_flawless(shape), _float(shape.score))]
-    soft = [c for part in shape.parts for c in part.constraints if not c.is_firm]
-    settled = not soft and (layout is not None or regexes.flawless(shape, ASCII).exact)
-    if layout and (product := _product(shape, layout)):
-        cases.append((layout.frame, product))
-        settled = not any(isinstance(constraint, Wrapped) for constraint in soft)
-    if not settled:
-        cases.append((_matches(regexes.possible(shape, ASCII)), _UNPROVEN))
-    return _case(*cases, otherwise=_float(0))
+def _expects_accents(shape: Shape) -> bool:
+    """Words do. Codes and lists seldom have any, and are quicker to check as bytes."""
+    return shape.usual and layouts.layout_of(shape) is None and _is_wide(shape)
 
 
-def _product(shape: Shape, layout: Layout) -> str | None:
-    """The score of a value that fits the frame, if there are soft tests and one way to read it."""
-    factors = [
-        _case((condition, "1"), otherwise=str(test.penalty))
-        for test, condition in layout.tests
-        if not test.is_firm
-    ]
-    sides = (side for part in shape.parts for side in (part.before, part.after))
-    # Leaving a separator out shortens the value, but a longer one could make up for that.
-    one_reading = all(set(side.separators) <= {*side.flawless, ""} for side in sides)
-    if not one_reading or not 0 < len(factors) <= _MOST_PENALTIES:
+class _Proofs:
+    """What SQL can tell about one shape, for a value over the alphabet."""
+
+    def __init__(self, shape: Shape, alphabet: Alphabet) -> None:
+        self.shape = shape
+        self._alphabet = alphabet
+        self._soft = [c for part in shape.parts for c in part.constraints if not c.is_firm]
+        as_bytes = alphabet is ASCII or not _is_wide(shape)
+        self._layout = layouts.layout_of(shape) if as_bytes else None
+        if self._layout:
+            self.flawless, self._is_exact = self._layout.flawless, True
+        else:
+            regex = regexes.flawless(shape, alphabet, compact=True)
+            self.flawless, self._is_exact = (
+                _looped(shape, alphabet) or _matches(shape, regex),
+                regex.exact,
+            )
+        self.is_all_or_nothing = self._is_exact and not self._soft
+        self.keeps_to_alphabet = not self._layout or shape.parts[0].pattern.characters != ANY
+
+    def score(self, *, tried: bool) -> str:
+        """The score by this shape. If it has been tried, the value is known not to be flawless."""
+        cases = [] if tried else [(self.flawless, _float(self.shape.score))]
+        settled = self.is_all_or_nothing
+        if self._layout and (product := self._product(self._layout)):
+            cases.append((self._layout.frame, product))
+            settled = not any(isinstance(constraint, Wrapped) for constraint in self._soft)
+        if not settled:
+            possible = regexes.possible(self.shape, self._alphabet)
+            lapsed = self._only_lapse() if possible.exact and self._is_exact else None
+            cases.append((_matches(self.shape, possible), lapsed or _UNPROVEN))
+        return case(*cases, otherwise=_float(0))
+
+    def _only_lapse(self) -> str | None:
+        """The score of a possible value that is not flawless, if only one thing can be amiss."""
+        repeats = (c for part in self.shape.parts if part.repeat for c in part.tests)
+        if len(self._soft) != 1 or self._soft[0] in repeats:
+            return None
+        return f"({self.shape.score} * {self._soft[0].penalty})::float8"
+
+    def _product(self, layout: Layout) -> str | None:
+        """The score of a value that fits the frame, if it has soft tests and only one reading."""
+        factors = [
+            case((condition, "1"), otherwise=str(test.penalty))
+            for test, condition in layout.tests
+            if not test.is_firm
+        ]
+        sides = (side for part in self.shape.parts for side in (part.before, part.after))
+        # Leaving a separator out shortens the value, but a longer one could make up for that.
+        one_reading = all(set(side.separators) <= {*side.flawless, ""} for side in sides)
+        if not one_reading or not 0 < len(factors) <= _MOST_PENALTIES:
+            return None
+        firm = all_of(condition for test, condition in layout.tests if test.is_firm)
+        product = " * ".join([str(self.shape.score), *factors])
+        return case((firm, f"({product})::float8"), otherwise=_float(0))
+
+
+def _looped(shape: Shape, alphabet: Alphabet) -> str | None:
+    """For one part repeated so many times: a regex for any number of repeats, and LIKE to count."""
+    part, *others = shape.parts
+    if others or part.before.constraints or part.after.constraints or len(part.between) != 1:
         return None
-    firm = all_of(condition for test, condition in layout.tests if test.is_firm)
-    product = " * ".join([str(shape.score), *factors])
-    return _case((firm, f"({product})::float8"), otherwise=_float(0))
+    [separator] = part.between
+    if len(separator) > 1 or not ASCII.spells(separator) or separator in part.pattern.characters:
+        return None
+    if not part.count.is_fixed or not 2 < part.count.low <= regexes.MOST_COUNTED:
+        return None
+    counted = syntax.like_escape(separator).join("%" * part.count.low)
+    return all_of(
+        [
+            f"{TEXT} LIKE {literal(counted + '_')}",
+            f"{TEXT} NOT LIKE {literal(counted + syntax.like_escape(separator) + '%')}",
+            _matches(shape, regexes.any_repeats(part, alphabet)),
+        ]
+    )
 
 
-def _case(*cases: tuple[str, str], otherwise: str) -> str:
-    arms = [f"WHEN {when} THEN {then}" for when, then in cases if when != syntax.FALSE]
-    return f"CASE {' '.join(arms)} ELSE {otherwise} END" if arms else otherwise
+def _strays_from(alphabet: Alphabet) -> str:
+    return f"{TEXT} ~ {literal(str(alphabet.bracket(ANY, negated=True)))}"
 
 
 def _float(number: float) -> str:
     return f"{number}::float8"
 
 
-def _matches(regex: Regex) -> str:
+def _matches(shape: Shape, regex: Regex) -> str:
     if regex.pattern is None:
         return syntax.FALSE
+    not_empty = f"{SIZE} > 0" if all(part.optional for part in shape.parts) else syntax.TRUE
     anchored = literal(f"^{regex.pattern}$")
-    return all_of([f"{SIZE} BETWEEN 1 AND {regex.longest}", f"{TEXT} ~ {anchored}"])
+    return all_of([not_empty, f"{SIZE} <= {regex.longest}", f"{TEXT} ~ {anchored}"])

@@ -34,6 +34,11 @@ def negation(condition: str) -> str:
     return {TRUE: FALSE, FALSE: TRUE}.get(condition, f"NOT ({condition})")
 
 
+def case(*cases: tuple[str, str], otherwise: str) -> str:
+    arms = [f"WHEN {when} THEN {then}" for when, then in cases if when != FALSE]
+    return f"CASE {' '.join(arms)} ELSE {otherwise} END" if arms else otherwise
+
+
 def _join(operator: str, conditions: Iterable[str], *, neutral: str, decisive: str) -> str:
     needed = [condition for condition in dict.fromkeys(conditions) if condition != neutral]
     if decisive in needed:

@@ -61,10 +61,16 @@ def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
     heavy: Counter[str] = Counter()
     for batch in batches(values):
         if has_rare:
-            rare.add(count(list(compress(batch, map(not_, map(common.__contains__, _masks(batch)))))))
+            rare.add(
+                count(list(compress(batch, map(not_, map(common.__contains__, _masks(batch))))))
+            )
         if candidates:
             heavy.update(count(list(filter(candidates.__contains__, batch))))
-    weights |= {v: n * rare.step / first.step for v, n in rare.counts.items()} if has_rare else first.counts
+    weights |= (
+        {v: n * rare.step / first.step for v, n in rare.counts.items()}
+        if has_rare
+        else first.counts
+    )
     weights |= {v: n / first.step for v, n in heavy.items() if n >= total / _SIZE and n > 1}
     return _tidy(weights, first.step)
 

@@ -19,7 +19,7 @@ class Kind(Enum):
 
 
 LETTER_KINDS = frozenset({Kind.CAPITAL, Kind.LOWERCASE, Kind.CASELESS})
-ASCII = "".join(map(chr, range(128)))
+_ASCII = frozenset(map(chr, range(128)))
 
 
 def kind_of(character: str) -> Kind:
@@ -57,8 +57,8 @@ class Characters:
     kinds: frozenset[Kind] = frozenset()
 
     def __post_init__(self) -> None:
-        needed = (c for c in self.listed if c.isascii() or kind_of(c) not in self.kinds)
-        object.__setattr__(self, "listed", frozenset(needed))
+        needless = {c for c in self.listed - _ASCII if kind_of(c) in self.kinds}
+        object.__setattr__(self, "listed", self.listed - needless)
 
     @staticmethod
     def of(characters: Iterable[str]) -> "Characters":
@@ -66,7 +66,7 @@ class Characters:
 
     @staticmethod
     def of_kinds(*kinds: Kind) -> "Characters":
-        return Characters(frozenset(c for c in ASCII if kind_of(c) in kinds), frozenset(kinds))
+        return Characters(frozenset(c for c in _ASCII if kind_of(c) in kinds), frozenset(kinds))
 
     @staticmethod
     def union(classes: Iterable["Characters"]) -> "Characters":
@@ -81,8 +81,8 @@ class Characters:
         return Characters(self.listed | other.listed, self.kinds | other.kinds)
 
     def __and__(self, other: "Characters") -> "Characters":
-        common = (c for c in self.listed | other.listed if c in self and c in other)
-        return Characters(frozenset(common), self.kinds & other.kinds)
+        foreign = (c for c in (self.listed ^ other.listed) - _ASCII if c in self and c in other)
+        return Characters(self.listed & other.listed | frozenset(foreign), self.kinds & other.kinds)
 
     def __le__(self, other: "Characters") -> bool:
         return self.kinds <= other.kinds and all(c in other for c in self.listed - other.listed)

@@ -9,6 +9,7 @@ from topes_py.inference.auto.evidence import (
     Fit,
     digit_class,
     letter_class,
+    narrowed,
     wrapping,
 )
 from topes_py.inference.tally import (
@@ -23,7 +24,6 @@ from topes_py.inference.tally import (
     summed,
 )
 from topes_py.model.characters import (
-    ASCII_CAPITALS,
     CAPITAL_HEX,
     CAPITALS,
     DIGITS,
@@ -37,8 +37,6 @@ from topes_py.model.format import Part
 _HEX_CLASSES = (LOWERCASE_HEX, CAPITAL_HEX, LOWERCASE_HEX | CAPITAL_HEX)
 # If two orders of letters and digits do not cover this much, they are mixed at random.
 _ORDERLY = 0.8
-# After this many letters, all from A to Z, a look-alike from another script is the likelier.
-_ENOUGH_LETTERS = 100
 
 
 def separators_of(value: str) -> tuple[str, ...]:
@@ -138,7 +136,10 @@ def _digits(texts: Tally, *, leads: bool) -> Part:
 
 
 def _letters(texts: Tally, *, in_code: bool, leads: bool) -> Part:
-    name, members = vocabulary.calendar_set(texts) or (None, vocabulary.closed_set(texts, SLIP_SHARE))
+    name, members = vocabulary.calendar_set(texts) or (
+        None,
+        vocabulary.closed_set(texts, SLIP_SHARE),
+    )
     if members and len("".join(members)) == 1 and in_code and not leads:
         return Part((Literal(tuple(members)),))  # A marker, such as the T in a timestamp.
     known = dict.fromkeys(members, 1.0) if members else texts
@@ -149,16 +150,12 @@ def _letters(texts: Tally, *, in_code: bool, leads: bool) -> Part:
             width = lengths.length_of(members[0])
     elif not members and (characters != LETTERS or in_code):
         width = lengths.letter_width(texts, capitals=characters == CAPITALS)
-    if width and characters == CAPITALS and _is_surely_ascii(texts):
-        characters = ASCII_CAPITALS
+    if width and characters == CAPITALS:
+        characters = narrowed(characters, texts)
     constraints: list[Constraint] = [Pattern(characters, _span(width))]
     if members:
         constraints.append(Literal(tuple(members), confidence=ALMOST_ALWAYS))
     return Part(tuple(constraints), name)
-
-
-def _is_surely_ascii(texts: Tally) -> bool:
-    return sum(map(len, texts)) >= _ENOUGH_LETTERS and share(texts, str.isascii) >= 0.99
 
 
 def _mixed(texts: Tally, hexadecimal: Characters | None, *, lenient: bool, alone: bool) -> Part:

@@ -21,6 +21,8 @@ SLIP_SHARE = 0.03
 # A trait of this many rows is the rule, and the rest are exceptions.
 NEARLY_ALL = 0.9
 
+_ENOUGH_LETTERS = 100
+
 
 class Fit(NamedTuple):
     """The parts of a shape, and the values that they describe."""
@@ -50,6 +52,12 @@ def letter_class(texts: Tally, *, certainty: float) -> Characters:
         if cases.get(case, 0) + cases.get("", 0) >= certainty * rows(texts):
             return characters
     return LETTERS
+
+
+def narrowed(letters: Characters, texts: Tally) -> Characters:
+    """For codes and identifiers: only A to Z, if a letter beyond them would be a look-alike."""
+    is_sure = sum(map(len, texts)) >= _ENOUGH_LETTERS and share(texts, str.isascii) >= 0.99
+    return Characters(letters.listed) if is_sure else letters
 
 
 def _cases(mask: str) -> str:

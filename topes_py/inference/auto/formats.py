@@ -72,14 +72,8 @@ def _open(values: Tally) -> Format:
         return _free_text()
     keywords = _keywords(short)
     short = without(short, keywords)
-    fits = shapes.peel(short)[: shapes.MOST_SHAPES]
-    if worded := _as_words(fits, short):
-        found, is_certain = [Shape(worded.parts)], False
-    elif fits and (fits[0].rows >= rows(short) / 2 or _covered(fits) >= _MOST * rows(short)):
-        found = shapes.ranked(fits, rows(short))
-        # A column of three usual shapes is likely to have a fourth.
-        is_certain = sum(shape.usual for shape in found) < 3 and _explains_all(fits, short)
-    else:
+    found, is_certain = _shapes_of(short)
+    if not found:
         return _free_text()
     if keywords:
         found.append(Shape((Part((Literal(tuple(keywords)),)),)))
@@ -92,21 +86,47 @@ def _open(values: Tally) -> Format:
     return Format(tuple(found))
 
 
-def _as_words(fits: list[Fit], values: Tally) -> Fit | None:
-    """The reading as any number of words, if it suits the values better than their shapes do."""
+def _shapes_of(values: Tally) -> tuple[list[Shape], bool]:
+    """The best reading of the values, and whether a value that does not fit it is surely wrong."""
     total = rows(values)
-    main = fits[0] if fits else Fit((), {})
-    scattered = main.rows < total / 2 and _covered(fits[:3]) < (1 - SLIP_SHARE) * total
-    wordy = any(map(_is_word, main.parts)) and not any(map(_is_code, main.parts))
-    numeric = all(part.pattern == Pattern(DIGITS) and not part.name for part in main.parts)
-    worded = words.fit(values) if scattered or wordy or numeric else None
-    if worded is None:
+    peeled = shapes.peel(values)
+    main = next(peeled, Fit((), {}))
+    if any(map(_is_word, main.parts)) and not any(map(_is_code, main.parts)):
+        worded = words.fit(values)
+        if worded and worded.rows >= total / 2:
+            return [Shape(worded.parts)], False
+    fits = sorted([main, *peeled], key=lambda fit: -fit.rows)[: shapes.MOST_SHAPES]
+    if worded := _scattered_words(fits, values) or _joined_numbers(fits[0], values):
+        return [Shape(worded.parts)], False
+    if fits[0].rows < total / 2 and _covered(fits) < _MOST * total:
+        return [], False
+    found = shapes.ranked(fits, total)
+    # Among three usual shapes, a value that has none is as likely a fourth as a mistake.
+    is_varied = sum(shape.usual for shape in found) >= 3 and _covered(fits) < total
+    return found, not is_varied and _explains_all(fits, values)
+
+
+def _scattered_words(fits: list[Fit], values: Tally) -> Fit | None:
+    """One reading as words, in place of many shapes of which none stands out."""
+    total = rows(values)
+    if fits[0].rows >= total / 2 or _covered(fits[:3]) >= (1 - SLIP_SHARE) * total:
         return None
-    if wordy or scattered:
-        return worded if worded.rows >= (0.5 if wordy else NEARLY_ALL) * total else None
-    # Numbers joined by dots or dashes, such as versions, when those are more than a few.
-    joined = all(p.pattern == Pattern(DIGITS) and {*p.between} <= {*".-"} for p in worded.parts)
-    return worded if joined and worded.rows >= main.rows + _MEANT_SHARE * total else None
+    worded = words.fit(values)
+    return worded if worded and worded.rows >= NEARLY_ALL * total else None
+
+
+def _joined_numbers(main: Fit, values: Tally) -> Fit | None:
+    """Any count of numbers with dots or dashes between, as in versions, if the count varies."""
+
+    def is_numbers(fit: Fit) -> bool:
+        return all(
+            part.pattern == Pattern(DIGITS) and not part.name and {*part.between} <= {*".-"}
+            for part in fit.parts
+        )
+
+    needed = main.rows + _MEANT_SHARE * rows(values)
+    worded = words.fit(values) if is_numbers(main) and needed <= rows(values) else None
+    return worded if worded and is_numbers(worded) and worded.rows >= needed else None
 
 
 def _explains_all(fits: list[Fit], values: Tally) -> bool:

@@ -1,5 +1,7 @@
 """Peels shapes off a column, the commonest first, and decides which are usual."""
 
+from collections.abc import Iterator
+
 from topes_py.inference.auto import codes, quantities
 from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit
 from topes_py.inference.tally import Tally, grouped, mask_of, rows, where, without
@@ -18,34 +20,33 @@ _OWN_SHARE = 0.01  # What any other shape needs, unless it has plenty of distinc
 _PLENTY = 20
 
 
-def peel(values: Tally) -> list[Fit]:
-    """The well-attested shapes, with the most rows first."""
+def peel(values: Tally) -> Iterator[Fit]:
+    """The well-attested shapes, starting from the commonest separators."""
     groups = {
         separators: group
         for separators, group in grouped(values, codes.separators_of)[: _MOST_TRIES * 2]
         if 1 < len(separators) <= _MOST_WORDS + 1
     }
-    fits: list[Fit] = []
+    main: Fit | None = None
     for _ in range(_MOST_TRIES):
         if not groups:
             break
         checkpoint()
         separators = max(groups, key=lambda key: rows(groups[key]))
         taken = group = groups[separators]
-        if not fits:
-            fits.append(quantities.fit(values) or codes.fit(group))
-            taken = fits[0].covered
+        if main is None:
+            yield (main := quantities.fit(values) or codes.fit(group))
+            taken = main.covered
         elif _is_tidy(separators) and _has_support(group, values):
             fit = _lesser_fit(group)
             taken = fit.covered or group
-            if _has_support(fit.covered, values) and not _is_a_slip(fit, fits[0], values):
-                fits.append(fit)
+            if _has_support(fit.covered, values) and not _is_a_slip(fit, main, values):
+                yield fit
         groups = {key: left for key, group in groups.items() if (left := without(group, taken))}
-    return sorted(fits, key=lambda fit: -fit.rows)
 
 
 def ranked(fits: list[Fit], total: float) -> list[Shape]:
-    first, *others = fits[:MOST_SHAPES]
+    first, *others = fits
     rivalled = any(first.rows <= _DOMINANCE * other.rows for other in others)
     lesser = (Shape(fit.parts, rivalled and fit.rows >= _USUAL_SHARE * total) for fit in others)
     return list(dict.fromkeys([Shape(first.parts), *lesser]))

@@ -65,9 +65,7 @@ def closed_set(texts: Tally, tolerance: float = _MOST_STRANGERS) -> list[str] | 
     strangers = step * sum(map(texts.__getitem__, unexplained)) / total
     middling = sum(texts[member] < 2 * MANY_ROWS for member in members)
     has_gap = middling <= len(members) / 10 and listed > _MISSPELLING_ODDS * 2 * len(members)
-    return (
-        sorted(members) if strangers <= (tolerance if has_gap else _HARMLESS_TAIL) else None
-    )
+    return sorted(members) if strangers <= (tolerance if has_gap else _HARMLESS_TAIL) else None
 
 
 def _misspells(text: str, member: str, *, one_in: int = 4) -> bool:

@@ -15,6 +15,7 @@ from topes_py.inference.auto.evidence import (
     digit_class,
     is_meant,
     letter_class,
+    narrowed,
     wrapping,
 )
 from topes_py.inference.tally import (
@@ -58,13 +59,14 @@ class _Reader:
     def __init__(self, values: Tally, cuts: dict[str, list[str]]) -> None:
         self._values = values
         self._cuts = cuts
-        self._is_prose = False
+        self._is_prose = self._has_fields = False
 
     def fit(self) -> Fit | None:
         dividers = self._dividers()
         frame = self._settle(lambda v: tuple(s for s in self._inner(v) if s in dividers))
         if len(frame) >= _MOST_FIELDS:
             return None
+        self._has_fields = bool(frame)
         self._is_prose = not frame and share(self._values, _is_capitalized_or_spaced) >= 0.5
         before, opening = self._edge(0)
         after, closing = self._edge(-1)
@@ -147,7 +149,11 @@ class _Reader:
             return Part(())
         joiners = self._accepted(self._uses(lambda value: pieces[value][1::2]), _NAME_PUNCTUATION)
         texts = {value: "".join(pieces[value][::2]) for value in self._values}
-        pattern = Pattern(_class_of(summed((texts[v], n) for v, n in self._values.items())))
+        words = summed((texts[value], count) for value, count in self._values.items())
+        characters = _class_of(words)
+        is_identifier = self._has_fields and " " not in {*joiners, *after}
+        is_identifier &= all(map(str.isascii, words))
+        pattern = Pattern(narrowed(characters, words) if is_identifier else characters)
         self._values = where(
             self._values, lambda v: pattern.holds(texts[v]) and set(pieces[v][1::2]) <= {*joiners}
         )
