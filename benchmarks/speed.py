@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -95,8 +96,7 @@ class Bench:
             "SELECT hand_over(array_agg(v)) FROM t", *map(INFER.format, sizes)
         )
         if with_peer:
-            from tdda import rexpy  # It takes seconds to import.
-
+            rexpy = import_module("tdda.rexpy")  # It takes seconds to import.
             [peer] = best_times(lambda: rexpy.extract(values, seed=0), runs=1)
             yield "infer 1M: rexpy / topes", peer / ours[0]
         yield "infer 1M: topes / handing over", ours[0] / floor

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from tests import strategies
 from topes_py.matching.matcher import score
-from topes_py.matching.reasons import explain
+from topes_py.matching.reasons import explain, faults
 from topes_py.notation.parser import from_english
 
 SKU = '2 capital letters, followed by "-". 3 digits.'
@@ -51,13 +51,25 @@ POSTAL = "Usually like 12345: 5 digits. Sometimes like 1234: 4 digits."
         (
             POSTAL,
             "9801",
-            "The value is like 1234, which is unusual. "
-            "To be like 12345: part 1 has 4 digits; it must have 5.",
+            "The value has an unusual shape. To be like 12345: part 1 has 4 digits; it must have 5.",
         ),
     ],
 )
 def test_reasons(english, value, reason):
     assert explain(from_english(english), value) == reason
+
+
+@pytest.mark.parametrize(
+    ("english", "value", "stretch"),
+    [
+        (SKU, "KD-20", (3, 5)),
+        (SKU, "KD_204", (2, 3)),
+        (SKU, "KD-", (3, 3)),
+        ('1 letter. 2 digits, rarely "00"', "q\u030300", (2, 4)),
+    ],
+)
+def test_a_fault_says_where_it_is(english, value, stretch):
+    assert [fault[1:] for fault in faults(from_english(english), value)] == [stretch]
 
 
 @given(strategies.with_values(20))

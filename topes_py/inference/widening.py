@@ -87,7 +87,7 @@ def _stretched(shape: Shape, value: str) -> tuple[int, Shape] | None:
         return None
     lapses = match.reading.lapses()
     parts = list(shape.parts)
-    for index, _, found in lapses:
+    for index, _, found, _ in lapses:
         part = parts[index]
         if not _is_near(part, found):
             return None

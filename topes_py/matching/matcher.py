@@ -19,11 +19,12 @@ _CHARACTERS_A_STEP = 200  # Testing this much text costs about as much as one st
 
 
 class Lapse(NamedTuple):
-    """A soft constraint that a reading breaks, and the text that breaks it."""
+    """A soft constraint that a reading breaks, the text that breaks it, and where that ends."""
 
     part: int
     constraint: Constraint
     found: str
+    end: int
 
 
 class Reading(NamedTuple):
@@ -98,7 +99,7 @@ class _Search:
             return frontier
         reached: Frontier = {}
         for end, separator, reading in self._cross(frontier, wrapping.separators):
-            _offer(reached, end, _judge(reading, index, wrapping.constraints, separator))
+            _offer(reached, end, _judge(reading, index, wrapping.constraints, separator, end))
         return reached
 
     def _cross(
@@ -142,7 +143,7 @@ class _Search:
                 judged: Reading | None = reading
                 if part.tests:
                     self._spend(len(part.tests) * (1 + (end - start) // _CHARACTERS_A_STEP))
-                    judged = _judge(reading, index, part.tests, self._text.between(start, end))
+                    judged = _judge(reading, index, part.tests, self._text.between(start, end), end)
                 _offer(ends, end, judged)
                 if end in ends and ends[end].score >= reading.score:
                     unsettled[end] = 0
@@ -155,14 +156,14 @@ class _Search:
 
 
 def _judge(
-    reading: Reading, index: int, constraints: tuple[Constraint, ...], found: str
+    reading: Reading, index: int, constraints: tuple[Constraint, ...], found: str, end: int
 ) -> Reading | None:
     for constraint in constraints:
         if constraint.is_broken_by(found):
             if constraint.is_firm:
                 return None
             lowered = max(reading.score * constraint.penalty, _SMALLEST_SCORE)
-            reading = Reading(lowered, Lapse(index, constraint, found), reading)
+            reading = Reading(lowered, Lapse(index, constraint, found, end), reading)
     return reading
 
 

@@ -7,6 +7,8 @@ shape that gets furthest gives the reason.
 
 import re
 from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from topes_py.matching import matcher
 from topes_py.model import phrases
@@ -19,32 +21,51 @@ _MOST_SENTENCES = 5
 _WORD_OR_SIGN = re.compile(r"\w+|.", re.DOTALL)
 
 
+class Fault(NamedTuple):
+    """One sentence of a reason, and the stretch of the normalized value that it is about."""
+
+    reason: str
+    start: int
+    end: int
+
+
 def explain(fmt: Format, value: str) -> str | None:
+    reasons = dict.fromkeys(fault.reason for fault in faults(fmt, value))
+    return " ".join(islice(reasons, _MOST_SENTENCES)) or None
+
+
+def faults(fmt: Format, value: str) -> list[Fault]:
     if not value:
-        if fmt.empty == ALWAYS:
-            return None
         need = "must not be" if fmt.empty == NEVER else "is not usually"
-        return f"The value is empty; it {need}."
+        return [] if fmt.empty == ALWAYS else [Fault(f"The value is empty; it {need}.", 0, 0)]
     text = matcher.read(value)
     match = matcher.best_match(fmt, text)
     if match is None:
         return _nearest_fault(fmt, fmt.shapes, text)
-    reasons = [_broken(match.shape, *lapse) for lapse in match.reading.lapses()]
-    reasons = list(dict.fromkeys(reasons))[:_MOST_SENTENCES]
-    if not match.shape.usual:
-        reasons.insert(0, f"The value is {_likeness(fmt, match.shape)}, which is unusual.")
-        reasons.append(_nearest_fault(fmt, [shape for shape in fmt.shapes if shape.usual], text))
-    return " ".join(filter(None, reasons)) or None
+    lapses = [
+        Fault(
+            _broken(match.shape, part, constraint, found),
+            text.offset(at) - len(found),
+            text.offset(at),
+        )
+        for part, constraint, found, at in match.reading.lapses()
+    ]
+    if match.shape.usual:
+        return lapses
+    nearest = _nearest_fault(fmt, [shape for shape in fmt.shapes if shape.usual], text)
+    _, start, end = nearest[0] if nearest else Fault("", 0, len(text.string))
+    return [Fault("The value has an unusual shape.", start, end), *nearest, *lapses]
 
 
-def _nearest_fault(fmt: Format, shapes: Sequence[Shape], text: Text) -> str:
-    faults = [(fault, shape) for shape in shapes if (fault := _Walk(shape, text).fault())]
-    if not faults:
-        return ""
-    fault, shape = max(faults, key=lambda pair: (pair[0].position, pair[1].usual))
-    if len(fmt.shapes) == 1:
-        return fault.reason
-    return f"To be {_likeness(fmt, shape)}: {fault.reason[0].lower()}{fault.reason[1:]}"
+def _nearest_fault(fmt: Format, shapes: Sequence[Shape], text: Text) -> list[Fault]:
+    stops = [(stop, shape) for shape in shapes if (stop := _Walk(shape, text).first_stop())]
+    if not stops:
+        return []
+    stop, shape = max(stops, key=lambda pair: (pair[0].position, pair[1].usual))
+    reason = stop.reason
+    if len(fmt.shapes) > 1:
+        reason = f"To be {_likeness(fmt, shape)}: {reason[0].lower()}{reason[1:]}"
+    return [Fault(reason, text.offset(stop.start), text.offset(stop.end))]
 
 
 def _likeness(fmt: Format, shape: Shape) -> str:
@@ -65,10 +86,11 @@ def _show(found: str) -> str:
     return identify(found) if len(found) == 1 else excerpt(found)
 
 
-class _Fault(Exception):
-    def __init__(self, position: int, reason: str) -> None:
-        self.position = position
-        self.reason = reason
+class _Stop(Exception):
+    """A walk got as far as `position`, and the text from `start` to `end` stopped it."""
+
+    def __init__(self, reason: str, position: int, start: int, end: int) -> None:
+        self.reason, self.position, self.start, self.end = reason, position, start, end
 
 
 class _Walk:
@@ -79,7 +101,7 @@ class _Walk:
         self._index = 0
         self._part = shape.parts[0]
 
-    def fault(self) -> _Fault | None:
+    def first_stop(self) -> _Stop | None:
         try:
             for index, part in enumerate(self._shape.parts):
                 if not part.optional or self._could_begin(index):
@@ -88,9 +110,9 @@ class _Walk:
                     self._occurrences()
                     self._separator(part.after)
             if self._at < len(self._text):
-                raise self._fault(f"is followed by {self._here()}", "the value must end there")
-        except _Fault as fault:
-            return fault
+                raise self._stop(f"is followed by {self._here()}", "the value must end there")
+        except _Stop as stop:
+            return stop
         return None
 
     def _could_begin(self, index: int) -> bool:
@@ -109,15 +131,15 @@ class _Walk:
             side = phrases.SIDES[wrapping.side]
             need = " and ".join(map(phrases.requirement, wrapping.constraints))
             if wrapping is self._part.before:
-                raise self._fault(f"has {self._here()} where its separator should be", f"it {need}")
-            raise self._fault(f"is {side} {self._here()}", f"it {need}")
+                raise self._stop(f"has {self._here()} where its separator should be", f"it {need}")
+            raise self._stop(f"is {side} {self._here()}", f"it {need}")
         self._at = end
 
     def _occurrences(self) -> None:
         part = self._part
         members = part.pattern.characters.mask(self._text.bases) + "0"
         endings = matcher.possible_ends(self._text, self._shape.sequels[self._index])
-        count = 1
+        start, count = self._at, 1
         self._occurrence(members, endings)
         while end := self._end_of(part.between):
             goes_on = count + 1 in part.count or count < part.count.low
@@ -128,10 +150,10 @@ class _Walk:
             count += 1
         if count < part.count.low and self._at < len(self._text):
             need = f"it must be followed by {phrases.alternatives(part.between)}"
-            raise self._fault(f"is followed by {self._here()}", need)
+            raise self._stop(f"is followed by {self._here()}", need)
         if count not in part.count:
             has = "appears once" if count == 1 else f"appears {count} times"
-            raise self._fault(has, f"it must appear {phrases.span(part.count)} times")
+            raise self._stop(has, f"it must appear {phrases.span(part.count)} times", since=start)
 
     def _may_go_on(self) -> bool:
         """Whether a separator here could belong to something other than another repeat."""
@@ -150,7 +172,7 @@ class _Walk:
         self._at = end
         for constraint in self._part.tests:
             if constraint.is_firm and constraint.is_broken_by(found):
-                raise _Fault(end, _broken(self._shape, self._index, constraint, found))
+                raise _Stop(_broken(self._shape, self._index, constraint, found), end, start, end)
 
     def _check_run(self, start: int, end: int, *, ends_well: bool) -> None:
         """Name what is wrong with a run of the part's characters, unless it is what follows."""
@@ -158,22 +180,23 @@ class _Walk:
         stray = self._text.between(end, end + 1)
         if isinstance(first, Literal) and (word := _WORD_OR_SIGN.match(self._rest(start))):
             if not first.holds(word[0]):
-                raise _Fault(start, _broken(self._shape, self._index, first, word[0]))
+                reason = _broken(self._shape, self._index, first, word[0])
+                raise _Stop(reason, start, start, start + len(word[0]))
             return
         need = f"it {phrases.requirement(first if isinstance(first, Literal) else pattern)}"
         size, self._at = end - start, end
         if not size:
-            raise self._fault(f"starts with {self._here()}" if stray else "is missing", need)
+            raise self._stop(f"starts with {self._here()}" if stray else "is missing", need)
         cut_short = size < pattern.length.low or (stray.isalnum() and size + 1 in pattern.length)
         if stray and not ends_well and cut_short:
-            raise self._fault(f"has {self._here()} in it", need)
+            raise self._stop(f"has {self._here()} in it", need)
         if size not in pattern.length:
             named, rest = pattern.characters.decompose()
             plural, singular = ("characters", "character")
             if len(named) == 1 and not rest:
                 plural, singular = named[0].plural, named[0].singular
             has = f"has {size} {singular if size == 1 else plural}"
-            raise self._fault(has, f"it must have {phrases.span(pattern.length)}")
+            raise self._stop(has, f"it must have {phrases.span(pattern.length)}", since=start)
 
     def _end_of(self, separators: Sequence[str]) -> int | None:
         ends = (self._text.after(separator, self._at) for separator in separators)
@@ -186,5 +209,8 @@ class _Walk:
         character = self._text.between(self._at, self._at + 1)
         return _show(character) if character else "nothing"
 
-    def _fault(self, has: str, need: str) -> _Fault:
-        return _Fault(self._at, f"{phrases.subject(self._part, self._index)} {has}; {need}.")
+    def _stop(self, has: str, need: str, *, since: int | None = None) -> _Stop:
+        """A stop at the next character, or at all that was read since a position."""
+        reason = f"{phrases.subject(self._part, self._index)} {has}; {need}."
+        start, end = (self._at, self._at + 1) if since is None else (since, self._at)
+        return _Stop(reason, self._at, start, end)

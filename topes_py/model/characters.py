@@ -19,7 +19,7 @@ class Kind(Enum):
 
 
 LETTER_KINDS = frozenset({Kind.CAPITAL, Kind.LOWERCASE, Kind.CASELESS})
-_ASCII = frozenset(map(chr, range(128)))
+ASCII = frozenset(map(chr, range(128)))
 
 
 def kind_of(character: str) -> Kind:
@@ -57,7 +57,7 @@ class Characters:
     kinds: frozenset[Kind] = frozenset()
 
     def __post_init__(self) -> None:
-        needless = {c for c in self.listed - _ASCII if kind_of(c) in self.kinds}
+        needless = {c for c in self.listed - ASCII if kind_of(c) in self.kinds}
         object.__setattr__(self, "listed", self.listed - needless)
 
     @staticmethod
@@ -66,7 +66,7 @@ class Characters:
 
     @staticmethod
     def of_kinds(*kinds: Kind) -> "Characters":
-        return Characters(frozenset(c for c in _ASCII if kind_of(c) in kinds), frozenset(kinds))
+        return Characters(frozenset(c for c in ASCII if kind_of(c) in kinds), frozenset(kinds))
 
     @staticmethod
     def union(classes: Iterable["Characters"]) -> "Characters":
@@ -81,7 +81,7 @@ class Characters:
         return Characters(self.listed | other.listed, self.kinds | other.kinds)
 
     def __and__(self, other: "Characters") -> "Characters":
-        foreign = (c for c in (self.listed ^ other.listed) - _ASCII if c in self and c in other)
+        foreign = (c for c in (self.listed ^ other.listed) - ASCII if c in self and c in other)
         return Characters(self.listed & other.listed | frozenset(foreign), self.kinds & other.kinds)
 
     def __le__(self, other: "Characters") -> bool:

@@ -44,7 +44,11 @@ class Text:
         return len(self.bases)
 
     def between(self, start: int, end: int) -> str:
-        return self.string[self._offsets[start] : self._offsets[min(end, len(self.bases))]]
+        return self.string[self._offsets[start] : self.offset(end)]
+
+    def offset(self, position: int) -> int:
+        """Where a position is in `string`."""
+        return self._offsets[min(position, len(self.bases))]
 
     def after(self, expected: str, start: int) -> int | None:
         """Where the expected string ends if it stands at `start`."""
