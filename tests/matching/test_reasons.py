@@ -51,7 +51,8 @@ POSTAL = "Usually like 12345: 5 digits. Sometimes like 1234: 4 digits."
         (
             POSTAL,
             "9801",
-            "The value has an unusual shape. To be like 12345: part 1 has 4 digits; it must have 5.",
+            "The value has an unusual shape. "
+            "To be like 12345: part 1 has 4 digits; it must have 5.",
         ),
     ],
 )

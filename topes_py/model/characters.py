@@ -19,7 +19,8 @@ class Kind(Enum):
 
 
 LETTER_KINDS = frozenset({Kind.CAPITAL, Kind.LOWERCASE, Kind.CASELESS})
-ASCII = frozenset(map(chr, range(128)))
+ASCII = "".join(map(chr, range(128)))
+_IN_ASCII = frozenset(ASCII)
 
 
 def kind_of(character: str) -> Kind:
@@ -57,7 +58,7 @@ class Characters:
     kinds: frozenset[Kind] = frozenset()
 
     def __post_init__(self) -> None:
-        needless = {c for c in self.listed - ASCII if kind_of(c) in self.kinds}
+        needless = {c for c in self.listed - _IN_ASCII if kind_of(c) in self.kinds}
         object.__setattr__(self, "listed", self.listed - needless)
 
     @staticmethod
@@ -81,7 +82,7 @@ class Characters:
         return Characters(self.listed | other.listed, self.kinds | other.kinds)
 
     def __and__(self, other: "Characters") -> "Characters":
-        foreign = (c for c in (self.listed ^ other.listed) - ASCII if c in self and c in other)
+        foreign = (c for c in (self.listed ^ other.listed) - _IN_ASCII if c in self and c in other)
         return Characters(self.listed & other.listed | frozenset(foreign), self.kinds & other.kinds)
 
     def __le__(self, other: "Characters") -> bool:
