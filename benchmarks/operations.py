@@ -3,6 +3,7 @@
 import argparse
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from topes_py.server.sandbox import sandbox
 Connection = psycopg.Connection[Any]
 
 RUNS = 3
-SINGLE_ROWS = 10_000
+SINGLE_ROWS = 3_000
 COPIED_ROWS = 200_000
 WIDE_COLUMNS = 120
 WIDE_ROWS = 1_000_000
@@ -34,9 +35,31 @@ def load(connection: Connection, kind: Kind, count: int, bad_share: float) -> No
         copy.write("\n".join(kind.values(count, bad_share)) + "\n")
 
 
+def ratios(measure: Callable[[str], float]) -> str:
+    tables = ("by_regex", "by_check", "by_trigger")
+    runs = [[measure(table) for table in tables] for _ in range(RUNS)]
+    by_regex, *others = map(min, zip(*runs, strict=True))
+    return "".join(f"{other / by_regex:7.2f}" for other in others)
+
+
 def enforcement(connection: Connection, directory: Path) -> None:
-    """Each single row is a transaction. PL/pgSQL inserts it, so no round trip hides the cost."""
-    print("time against a regex CHECK:  inserts (check, trigger)  COPY (check, trigger)")
+    def from_client(table: str) -> float:
+        values = connection.execute(f"TABLE source LIMIT {SINGLE_ROWS}").fetchall()
+        start = time.perf_counter()
+        for value in values:
+            connection.execute(f"INSERT INTO {table} VALUES (%s)", value)
+        return time.perf_counter() - start
+
+    def in_server(table: str) -> float:
+        loop = f"""DO $$ DECLARE one text; BEGIN FOR one IN TABLE source LIMIT {SINGLE_ROWS}
+            LOOP INSERT INTO {table} VALUES (one); COMMIT; END LOOP; END $$"""
+        return seconds(connection, loop)
+
+    def copied(table: str) -> float:
+        return seconds(connection, f"COPY {table} FROM '{directory}/rows'")
+
+    print("Time against a regex CHECK, by check and by trigger. An insert is one transaction.")
+    print(f"{'':10} client inserts  PL/pgSQL loop           COPY")
     for kind in KINDS:
         load(connection, kind, COPIED_ROWS, 0)
         connection.execute(f"""DROP TABLE IF EXISTS by_regex, by_check, by_trigger;
@@ -46,15 +69,7 @@ def enforcement(connection: Connection, directory: Path) -> None:
             CREATE UNLOGGED TABLE by_check (v text); CREATE UNLOGGED TABLE by_trigger (v text);
             SELECT topes_enforce('by_check', 'v', 'f');
             SELECT topes_enforce('by_trigger', 'v', 'f', 'trigger')""")
-        singly = f"""DO $$ DECLARE one text; BEGIN FOR one IN TABLE source LIMIT {SINGLE_ROWS}
-            LOOP INSERT INTO by_%s VALUES (one); COMMIT; END LOOP; END $$"""
-        ratios = []
-        for query in (singly, f"COPY by_%s FROM '{directory}/rows'"):
-            ways = ("regex", "check", "trigger")
-            runs = [[seconds(connection, query % way) for way in ways] for _ in range(RUNS)]
-            by_regex, *others = map(min, zip(*runs, strict=True))
-            ratios += [f"{other / by_regex:8.2f}" for other in others]
-        print(f"{kind.name:28}", *ratios, flush=True)
+        print(f"{kind.name:10}", *map(ratios, (from_client, in_server, copied)), flush=True)
 
 
 def profile(connection: Connection) -> None:

@@ -96,7 +96,8 @@ BEGIN
     RAISE SQLSTATE 'TPUND';
 EXCEPTION
     WHEN SQLSTATE 'TPUND' THEN
-    WHEN check_violation OR undefined_object OR raise_exception OR program_limit_exceeded THEN
+    WHEN check_violation OR data_exception OR raise_exception OR undefined_object
+      OR program_limit_exceeded THEN
         answer := format('A row fails: %s.', SQLERRM);
     WHEN undefined_function OR undefined_table THEN
         answer := format('The constraint fails as it would in a restore, with no search_path: %s. '

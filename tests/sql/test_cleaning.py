@@ -69,6 +69,7 @@ def test_the_aggregate_is_the_same_in_parallel_and_across_partitions(db):
         CREATE TABLE b PARTITION OF big FOR VALUES WITH (MODULUS 2, REMAINDER 1);
         INSERT INTO big SELECT (100000 + n * 7)::text FROM generate_series(1, 40000) n;
         INSERT INTO big SELECT 'AB-' || n || '/' || n FROM generate_series(100, 140) n;
+        SELECT topes_save('any', '1 or more characters'); SELECT topes_enforce('big', 'v', 'any');
         INSERT INTO big VALUES (NULL), ('"\\'); ANALYZE big;
         SET max_parallel_workers_per_gather = 0""")
     query = "SELECT topes_infer_agg(v) FROM big"

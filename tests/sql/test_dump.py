@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 # Schemas on both sides of "topes", since a restore loads tables in the order of their names.
@@ -10,13 +12,21 @@ CREATE TABLE z.mixed (kind text, v text, CHECK (check_pattern(kind, v, 0.1) > 0)
 CREATE TABLE z.watched (v text);
 CREATE TRIGGER c BEFORE INSERT ON z.watched
     FOR EACH ROW EXECUTE FUNCTION topes_check('v', 'postal');
+CREATE TABLE a.enforced (gone int, v text, w text);
+SELECT topes_enforce('a.enforced', 'v', 'postal', warn => true);
+SELECT topes_enforce('a.enforced', 'w', 'postal', 'trigger');
+ALTER TABLE a.enforced DROP gone;
+INSERT INTO a.enforced VALUES ('00001', '98011');
 INSERT INTO a.address SELECT lpad((n * 97)::text, 5, '0') FROM generate_series(1, 1000) n;
 INSERT INTO a.item SELECT U&'\\00C9Q\\0301%' || n FROM generate_series(100, 999) n;
 INSERT INTO z.mixed SELECT 'postal', postalcode FROM a.address;
 INSERT INTO z.watched TABLE a.address;
 """
-TABLES = ["topes.formats", "a.address", "a.item", "z.mixed", "z.watched"]
+TABLES = ["topes.formats", "topes.versions", "topes.enforced", "a.enforced"]
+TABLES += ["a.address", "a.item", "z.mixed", "z.watched"]
 REFUSED = [
+    "a.enforced (v) VALUES ('1')",
+    "a.enforced (w) VALUES ('1')",
     "a.address VALUES ('1')",
     "a.item VALUES ('AB-1')",
     "z.mixed VALUES ('postal', '1')",
@@ -26,6 +36,7 @@ REFUSED = [
 
 @pytest.fixture
 def source(db):
+    db.save("postal", "4 digits")
     db.save("postal", "5 digits, often more than 500")
     db.save('it\'s a \\ "sku"', '2 capital letters, followed by "%". 3 digits')
     db.run(SETUP)
@@ -55,7 +66,7 @@ def test_a_restore_returns_everything(source, new_database, dump_options, restor
     target = new_database("TEMPLATE template0")
     copy(source, target, dump_options, restore_options)
     for table in TABLES:
-        assert sorted(target.rows(f"TABLE {table}")) == sorted(source.rows(f"TABLE {table}"))
+        assert Counter(target.rows(f"TABLE {table}")) == Counter(source.rows(f"TABLE {table}"))
     for insert in REFUSED:
         assert target.error(f"INSERT INTO {insert}").sqlstate == "23514"
     assert target.python_calls("INSERT INTO a.address VALUES ('98011')") == 0
