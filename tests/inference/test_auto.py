@@ -1,4 +1,5 @@
 import uuid
+from base64 import urlsafe_b64encode
 from collections import Counter
 from random import Random
 
@@ -65,6 +66,20 @@ KINDS = {
     "cyrillic": (in_script(0x430, 0x44F), ["\u044f" * 12], ["\u044f1"]),
     "han": (in_script(0x4E00, 0x9FA5), ["\u4e2d"], ["\u4e2d?"]),
     "marks": (lambda r: in_script(0x915, 0x928)(r) + "\u093f", ["\u0915\u094d\u0937"], ["\u093f"]),
+    "compact date": (lambda r: f"{day(r):%Y%m%d}", ["19991231"], ["20261301"]),
+    "flag": (lambda r: r.choice("01"), [], ["2"]),
+    "e164": (lambda r: "+" + r.choice(["1", "44"]) + digits(r, 10), [], ["14155550123"]),
+    "token": (lambda r: urlsafe_b64encode(r.randbytes(9)).decode(), ["_" * 12], ["a" * 11]),
+    "postal": (
+        lambda r: "{}{}{} 1A1".format(*map(r.choice, ["HKMTV", "1234", "ABCD"])),
+        ["G9Z 7A1"],
+        ["T4A1A1"],
+    ),
+    "surname first": (
+        lambda r: f"{word(r).title()}, {word(r).title()}",
+        ["\u00c9a, Zo\u00eb"],
+        ["Jan"],
+    ),
     "yes or no": (lambda r: r.choice(["yes", "yes", "no"]), [], ["yse", "Yes", "maybe"]),
     "state": (lambda r: r.choice(["CA", "CA", "GA", "NY", "TX", "WA"]), [], ["ZZ", "ca", "C"]),
 }

@@ -25,7 +25,7 @@ from topes_py.model.text import bases_of
 
 UNUSUAL_SCORE = 0.5  # What a "sometimes" shape starts from.
 
-_READING_ORDER = (Pattern, Literal, Numeric, Substring, Wrapped)
+_KINDS = (Pattern, Literal, Numeric, Substring, Wrapped)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Part:
         constraints = list(dict.fromkeys(self.constraints))
         if not any(map(defines_part, constraints)):
             constraints.insert(0, _implied_pattern(constraints))
-        constraints.sort(key=lambda c: (not defines_part(c), _READING_ORDER.index(type(c))))
+        constraints.sort(key=_reading_order)
         object.__setattr__(self, "constraints", tuple(constraints))
         if self.name == "":
             raise InvalidFormat("a part's name is empty", hint="Name the part, or number it.")
@@ -173,6 +173,11 @@ def defines_part(constraint: Constraint) -> bool:
     if isinstance(constraint, Numeric):
         return constraint.is_firm
     return isinstance(constraint, Pattern | Literal) and constraint.confidence == ALWAYS
+
+
+def _reading_order(constraint: Constraint) -> tuple[bool, int, bool]:
+    comes_after = isinstance(constraint, Wrapped) and constraint.side is Side.AFTER
+    return not defines_part(constraint), _KINDS.index(type(constraint)), comes_after
 
 
 def _implied_pattern(constraints: Sequence[Constraint]) -> Pattern:

@@ -37,6 +37,7 @@ from topes_py.model.format import Part
 _HEX_CLASSES = (LOWERCASE_HEX, CAPITAL_HEX, LOWERCASE_HEX | CAPITAL_HEX)
 # If two orders of letters and digits do not cover this much, they are mixed at random.
 _ORDERLY = 0.8
+_MOST_LETTERS_LISTED = 3  # More single letters than this are just those that the sample has.
 
 
 def separators_of(value: str) -> tuple[str, ...]:
@@ -142,6 +143,8 @@ def _letters(texts: Tally, *, in_code: bool, leads: bool) -> Part:
     )
     if members and len("".join(members)) == 1 and in_code and not leads:
         return Part((Literal(tuple(members)),))  # A marker, such as the T in a timestamp.
+    if members and len(members) > _MOST_LETTERS_LISTED and max(map(len, members)) == 1:
+        members = None
     known = dict.fromkeys(members, 1.0) if members else texts
     characters = letter_class(known, certainty=1 if members else _ORDERLY)
     width = None

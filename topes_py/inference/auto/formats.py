@@ -27,6 +27,7 @@ _MEANT_SHARE = 0.05  # Of empty values, or of one word in a column of numbers or
 _MOST = 0.8  # With no shape in the majority, a few together must have this share.
 _LONGEST_STRUCTURED = 300
 _SENTENCE_WORDS = 6
+_MANY_STEMS = 5  # More than a column of quantities has units.
 
 _ANYTHING = Part((Pattern(ANY),))
 _HAS_A_LETTER = Pattern(DIGITS | SYMBOLS | SPACE, confidence=NEVER)
@@ -53,7 +54,7 @@ def _closed(sample: Tally) -> Format | None:
     if not values:
         return None
     _, members = vocabulary.calendar_set(values) or (None, vocabulary.closed_set(values))
-    if not members or len({re.sub(r"\d+", "", m) for m in members}) <= len(members) / 2:
+    if not members or not _are_labels(members):
         return None
     if share(values, _has_letter) < NEARLY_ALL or all(map(placeholders.is_likely, members)):
         return None
@@ -64,6 +65,14 @@ def _closed(sample: Tally) -> Format | None:
             return Format((Shape((replace(part, constraints=(part.pattern, listed)),)),))
     [loose] = _any_text(values).parts
     return Format((Shape((replace(loose, constraints=(*loose.constraints, listed)),)),))
+
+
+def _are_labels(members: list[str]) -> bool:
+    """Whether it is their letters that tell the members apart, as it is not for "5 kg", "6 kg"."""
+    stems = {re.sub(r"\d+", "", member) for member in members}
+    text = "".join(members)
+    mostly_letters = sum(map(str.isalpha, text)) > 2 * sum(map(str.isdecimal, text))
+    return len(stems) > len(members) / 2 or (len(stems) >= _MANY_STEMS and mostly_letters)
 
 
 def _open(values: Tally) -> Format:
@@ -91,7 +100,7 @@ def _shapes_of(values: Tally) -> tuple[list[Shape], bool]:
     total = rows(values)
     peeled = shapes.peel(values)
     main = next(peeled, Fit((), {}))
-    if any(map(_is_word, main.parts)) and not any(map(_is_code, main.parts)):
+    if any(map(_is_word, main.parts)) and not _is_code(main):
         worded = words.fit(values)
         if worded and worded.rows >= total / 2:
             return [Shape(worded.parts)], False
@@ -163,8 +172,10 @@ def _is_word(part: Part) -> bool:
     return part.pattern.length.high is None and bool(part.pattern.characters & LETTERS)
 
 
-def _is_code(part: Part) -> bool:
-    return part.pattern.length.is_fixed and part.pattern.characters >= DIGITS
+def _is_code(fit: Fit) -> bool:
+    """Whether it has a fixed number of digits, and more than a word might trail by chance."""
+    patterns = (part.pattern for part in fit.parts)
+    return sum(p.length.low for p in patterns if p.length.is_fixed and p.characters >= DIGITS) > 2
 
 
 def _any_text(values: Tally) -> Shape:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL
-from topes_py.inference.tally import Tally, rows, share
+from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, SLIP_SHARE
+from topes_py.inference.tally import Tally, rows, share, summed
 from topes_py.model.characters import DIGITS
 from topes_py.model.constraints import ALMOST_ALWAYS, ALWAYS, Numeric, Pattern, Span, Wrapped
 from topes_py.model.format import Part, Repeat
@@ -54,7 +54,7 @@ _READINGS: list[tuple[str, Sequence[_Meaning | None]]] = [
     (r"n:n:n", (_HOUR, _MINUTE, _SECOND)),
     (r"n:n", (_HOUR, _MINUTE)),
 ]
-_FULL_RANGES = (_MONTH, _HOUR, _DAY, _MINUTE, _OCTET)
+_FULL_RANGES = (_Meaning(None, 0, 1), _MONTH, _HOUR, _DAY, _MINUTE, _OCTET)
 
 
 def recognize(parts: Sequence[Part], columns: Sequence[Tally]) -> tuple[Part, ...]:
@@ -63,6 +63,8 @@ def recognize(parts: Sequence[Part], columns: Sequence[Tally]) -> tuple[Part, ..
     if re.fullmatch(r"[nY](\.[nY]){3}", outline) and _is_address(columns):
         octet = Part((Pattern(DIGITS, Span(1, 3)), *parts[0].before.constraints))
         return (replace(_give(octet, _OCTET), repeat=Repeat(Span(4, 4), (".",))),)
+    if parts == [Part((Pattern(DIGITS, Span(8, 8)),))] and (date := _compact_date(columns[0])):
+        return date
     meant = list(parts)
     found = dict(_lone(outline, columns[0])) if len(parts) == 1 else {}
     for index, meaning in _read(outline, columns):
@@ -89,6 +91,18 @@ def _is_address(columns: Sequence[Tally]) -> bool:
     return all(map(_OCTET.fits, columns)) and any(share(c, high.holds) > 0.05 for c in columns)
 
 
+def _compact_date(texts: Tally) -> tuple[Part, ...]:
+    """The parts of 20311231, if the texts are such dates. They could still be serial numbers."""
+    parts = []
+    for meaning, start, end in ((_YEAR, 0, 4), (_MONTH, 4, 6), (_DAY, 6, 8)):
+        pieces = summed((text[start:end], count) for text, count in texts.items())
+        if not meaning.fits(pieces) or (meaning is _MONTH and len(pieces) == 1):
+            return ()
+        part = Part((Pattern(DIGITS, Span(end - start, end - start)),))
+        parts.append(_give(part, meaning._replace(confidence=meaning.confidence and ALMOST_ALWAYS)))
+    return tuple(parts)
+
+
 def _lone(outline: str, texts: Tally) -> Iterator[tuple[int, _Meaning]]:
     if outline == "Y" and _YEAR._replace(low=1850, high=2100).fits(texts):
         yield 0, _YEAR
@@ -96,7 +110,8 @@ def _lone(outline: str, texts: Tally) -> Iterator[tuple[int, _Meaning]]:
         size = meaning.high - meaning.low + 1
         seen = {int(text) for text in texts if meaning.holds(text)}
         fills = len(seen) == size and rows(texts) >= MANY_ROWS * size
-        if fills and share(texts, meaning.holds) >= 0.98 and str(meaning.high + 1) not in texts:
+        stops = texts.get(str(meaning.high + 1), 0) < texts.get(str(meaning.high), 0) / 10
+        if fills and stops and share(texts, meaning.holds) >= 1 - SLIP_SHARE:
             yield 0, meaning._replace(name=None, confidence=ALMOST_ALWAYS)
             return
 

@@ -44,7 +44,9 @@ def fit(values: Tally) -> Fit | None:
     is_quantity = not has_groups and lengths.digit_width(where(wholes, str.isdecimal)) is None
     if not (has_groups or has_decimals or (is_quantity and (signed or fractional))):
         return None
-    if unit and rows(kept) < MANY_ROWS:
+    with_plus = where(signed, lambda value: numbers[value]["sign"] == "+")
+    is_phone = rows(with_plus) >= NEARLY_ALL * rows(kept) and not fractional
+    if is_phone or (unit and rows(kept) < MANY_ROWS):
         return None
 
     parts = []

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from topes_py.inference.auto import codes, quantities
-from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit
+from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit, is_meant
 from topes_py.inference.tally import Tally, grouped, mask_of, rows, where, without
 from topes_py.interrupts import checkpoint
-from topes_py.model.characters import DIGITS, LETTERS
-from topes_py.model.format import Shape
+from topes_py.model.characters import DIGITS, LETTERS, Characters
+from topes_py.model.constraints import Pattern
+from topes_py.model.format import Part, Shape
 
 MOST_SHAPES = 4  # More are not read.
 
@@ -35,7 +36,7 @@ def peel(values: Tally) -> Iterator[Fit]:
         separators = max(groups, key=lambda key: rows(groups[key]))
         taken = group = groups[separators]
         if main is None:
-            yield (main := quantities.fit(values) or codes.fit(group))
+            yield (main := quantities.fit(values) or _as_token(codes.fit(group), values))
             taken = main.covered
         elif _is_tidy(separators) and _has_support(group, values):
             fit = _lesser_fit(group)
@@ -50,6 +51,17 @@ def ranked(fits: list[Fit], total: float) -> list[Shape]:
     rivalled = any(first.rows <= _DOMINANCE * other.rows for other in others)
     lesser = (Shape(fit.parts, rivalled and fit.rows >= _USUAL_SHARE * total) for fit in others)
     return list(dict.fromkeys([Shape(first.parts), *lesser]))
+
+
+def _as_token(fit: Fit, values: Tally) -> Fit:
+    """In base 64, a few signs stand anywhere among the letters and digits, and separate nothing."""
+    pattern = fit.parts[0].pattern
+    if len(fit.parts) > 1 or pattern.characters != LETTERS | DIGITS or not pattern.length.is_fixed:
+        return fit
+    rivals = where(values, lambda value: len(value) in pattern.length)
+    signs = [s for s in "+-/=_" if is_meant({v: n for v, n in rivals.items() if s in v}, values)]
+    wider = Pattern(pattern.characters | Characters.of(signs), pattern.length)
+    return Fit((Part((wider,)),), where(values, wider.holds)) if len(signs) > 1 else fit
 
 
 def _lesser_fit(group: Tally) -> Fit:

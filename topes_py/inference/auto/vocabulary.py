@@ -51,7 +51,7 @@ def closed_set(texts: Tally, tolerance: float = _MOST_STRANGERS) -> list[str] | 
     members: list[str] = []
     for text in common:
         rivals = (m for m in members if texts[m] >= _MISSPELLING_ODDS * texts[text])
-        if not any(_is_recurring_misspelling(text, rival) for rival in rivals):
+        if not any(_is_recurring_misspelling(text, rival, texts) for rival in rivals):
             members.append(text)
     listed = sum(map(texts.__getitem__, members))
     if len(members) > _MOST_MEMBERS or sum(map(len, members)) > _MOST_CHARACTERS:
@@ -83,9 +83,10 @@ def _misspells(text: str, member: str, *, one_in: int = 4) -> bool:
     return max(len(text), len(member)) - sum(block.size for block in blocks) <= allowed
 
 
-def _is_recurring_misspelling(text: str, member: str) -> bool:
+def _is_recurring_misspelling(text: str, member: str, texts: Tally) -> bool:
     """Many rows vouch for the text, so it takes more likeness than "Type B" has to "Type A"."""
-    if not _misspells(text, member, one_in=6):
+    is_dwarfed = texts[member] >= 5 * _MISSPELLING_ODDS * texts[text]
+    if not _misspells(text, member, one_in=4 if is_dwarfed else 6):
         return False
     spoils_a_word = not set(_WORD.findall(member)) <= set(_WORD.findall(text))
     retyped = text.casefold().split() == member.casefold().split()

@@ -42,7 +42,7 @@ _NAME_PUNCTUATION = re.compile(
 _NAME_ENDS = re.compile(r"\.?[.()'\u2019\uff09]")
 _REGULAR = 0.8  # The share of rows that makes a separator part of the frame.
 # The share that any other separator needs. In an identifier, it is more likely a common slip.
-_MEANT_IN_PROSE, _MEANT_ELSEWHERE = 0.05, 0.2
+_MEANT_IN_PROSE, _MEANT_ELSEWHERE = 0.01, 0.2
 _MOST_JOINERS = 16
 _MOST_FIELDS = 8
 
@@ -59,15 +59,16 @@ class _Reader:
     def __init__(self, values: Tally, cuts: dict[str, list[str]]) -> None:
         self._values = values
         self._cuts = cuts
-        self._is_prose = self._has_fields = False
+        self._is_prose = self._is_identifier = False
 
     def fit(self) -> Fit | None:
         dividers = self._dividers()
         frame = self._settle(lambda v: tuple(s for s in self._inner(v) if s in dividers))
         if len(frame) >= _MOST_FIELDS:
             return None
-        self._has_fields = bool(frame)
-        self._is_prose = not frame and share(self._values, _is_capitalized_or_spaced) >= 0.5
+        reads_as_language = share(self._values, _is_capitalized_or_spaced) >= 0.5
+        self._is_prose = reads_as_language and not frame
+        self._is_identifier = bool(frame) and not reads_as_language
         before, opening = self._edge(0)
         after, closing = self._edge(-1)
         fields = {value: _fields(self._cuts[value][1:-1], dividers) for value in self._values}
@@ -113,12 +114,12 @@ class _Reader:
         def is_accepted(separator: str) -> bool:
             if self._is_prose and in_names.fullmatch(separator):
                 return True
-            if separator in JOINERS and separator != " ":
+            if separator in JOINERS and separator != " " and not self._is_prose:
                 return is_meant(uses[separator], self._values)
             needed = _MEANT_IN_PROSE if self._is_prose else _MEANT_ELSEWHERE
             found = uses[separator]
             visible = separator.isprintable() and "  " not in separator
-            return visible and len(found) > 1 and rows(found) >= needed * rows(self._values)
+            return visible and (len(found) > 1 or separator == "/") and rows(found) >= needed * rows(self._values)
 
         return commonest({s: rows(users) for s, users in uses.items() if s and is_accepted(s)})
 
@@ -151,9 +152,9 @@ class _Reader:
         texts = {value: "".join(pieces[value][::2]) for value in self._values}
         words = summed((texts[value], count) for value, count in self._values.items())
         characters = _class_of(words)
-        is_identifier = self._has_fields and " " not in {*joiners, *after}
-        is_identifier &= all(map(str.isascii, words))
-        pattern = Pattern(narrowed(characters, words) if is_identifier else characters)
+        if self._is_identifier and all(map(str.isascii, words)):
+            characters = narrowed(characters, words)
+        pattern = Pattern(characters)
         self._values = where(
             self._values, lambda v: pattern.holds(texts[v]) and set(pieces[v][1::2]) <= {*joiners}
         )
