@@ -119,7 +119,8 @@ class _Reader:
             needed = _MEANT_IN_PROSE if self._is_prose else _MEANT_ELSEWHERE
             found = uses[separator]
             visible = separator.isprintable() and "  " not in separator
-            return visible and (len(found) > 1 or separator == "/") and rows(found) >= needed * rows(self._values)
+            recurs = len(found) > 1 or separator == "/"
+            return visible and recurs and rows(found) >= needed * rows(self._values)
 
         return commonest({s: rows(users) for s, users in uses.items() if s and is_accepted(s)})
 
