@@ -31,7 +31,7 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/has-test
+bench: .venv/has-bench
 	$(BIN)/python -m benchmarks.speed $(VERSION_OPTION)
 
 install:

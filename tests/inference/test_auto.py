@@ -138,6 +138,11 @@ def test_members_that_are_alike_are_not_misspellings():
     assert not flagged(["L"] * 900 + ["XL"] * 30)
 
 
+def test_a_rare_state_is_still_a_state():
+    fmt = infer("AZ CA CO FL GA IL MA NJ NY OH PA TX WA".split() * 40)  # noqa: SIM905
+    assert [score(fmt, state) for state in ("WY", "ZZ")] == [1, 0.1]
+
+
 def test_a_vocabulary_with_a_long_tail_stays_open():
     words = column(word, 400)
     values = Random(1).choices(words, [1 / rank for rank in range(1, 401)], k=1500)

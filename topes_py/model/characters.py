@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import or_
 
 
@@ -99,6 +99,7 @@ class Characters:
     def _membership(self) -> Translation:
         return Translation(lambda character: "01"[character in self])
 
+    @lru_cache(maxsize=256)  # noqa: B019 (a class is a small immutable value)
     def decompose(self) -> tuple[list["NamedClass"], str]:
         """The named classes that make up this set, and the characters left over."""
         names: list[NamedClass] = []

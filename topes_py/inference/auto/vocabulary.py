@@ -27,6 +27,13 @@ _CALENDAR = [
     for length in (None, 3)
     for case in (str.title, str.upper, str.lower)
 ]
+_US_STATES = frozenset(
+    re.findall(
+        "[A-Z]{2}",
+        "AK AL AR AZ CA CO CT DC DE FL GA HI IA ID IL IN KS KY LA MA MD ME MI MN MO MS MT NC ND NE "
+        "NH NJ NM NV NY OH OK OR PA RI SC SD TN TX UT VA VT WA WI WV WY",
+    )
+)
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -65,7 +72,11 @@ def closed_set(texts: Tally, tolerance: float = _MOST_STRANGERS) -> list[str] | 
     strangers = step * sum(map(texts.__getitem__, unexplained)) / total
     middling = sum(texts[member] < 2 * MANY_ROWS for member in members)
     has_gap = middling <= len(members) / 10 and listed > _MISSPELLING_ODDS * 2 * len(members)
-    return sorted(members) if strangers <= (tolerance if has_gap else _HARMLESS_TAIL) else None
+    if strangers > (tolerance if has_gap else _HARMLESS_TAIL):
+        return None
+    # Small states are too rare in most tables to be listed on their own evidence.
+    are_states = len(_US_STATES.intersection(members)) > max(len(members) / 2, 10)
+    return sorted(_US_STATES.union(members) if are_states else members)
 
 
 def _misspells(text: str, member: str, *, one_in: int = 4) -> bool:
