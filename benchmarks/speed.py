@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from topes_py.model.characters import Characters
 from topes_py.model.format import Format
 from topes_py.notation.parser import from_english
 from topes_py.notation.printer import to_english
+from topes_py.server.cluster import Cluster
 from topes_py.server.conda import NEWEST_MAJOR
 from topes_py.server.sandbox import sandbox
 
@@ -163,8 +165,27 @@ class Bench:
         self._connection.execute("DROP TABLE by_format, by_regex")
 
 
+def catalog_figures(server: Cluster) -> Figures:
+    """The cost of having 1,000 formats saved, over that of having one."""
+    connections = []
+    for count in (1, 1000):
+        server.run("createdb", f"with_{count}")
+        connection = psycopg.connect(
+            server.dsn, dbname=f"with_{count}", autocommit=True, prepare_threshold=None
+        )
+        connection.execute("CREATE EXTENSION topes CASCADE")
+        for number in range(count):
+            connection.execute("SELECT topes_save(%s, '5 digits')", [f"f{number}"])
+        connection.execute(f"CREATE TABLE t AS SELECT n::text v FROM generate_series(1, {ROWS}) n")
+        connections.append(connection)
+    for label, rows, runs in (("1M rows", ROWS, RUNS), ("one row, with planning", 1, 200)):
+        query = f"SELECT sum(check_pattern('f0', v)) FROM (SELECT v FROM t LIMIT {rows}) s"
+        one, many = best_times(*(partial(c.execute, query) for c in connections), runs=runs)
+        yield f"1,000 formats saved / one: {label}", many / one
+
+
 def main() -> None:
-    sections = ["inference", "rexpy", "checking", "enforcement"]
+    sections = ["inference", "rexpy", "checking", "enforcement", "catalog"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pg", type=int, default=NEWEST_MAJOR)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)
@@ -174,11 +195,14 @@ def main() -> None:
     with sandbox(options.pg) as server:
         server.run("psql", "-X", "-c", SETUP)
         results = [dict(Bench(server.dsn, kind).figures(options.only)) for kind in kinds]
+        overall = dict(catalog_figures(server)) if "catalog" in options.only else {}
     print(f"{'':38}", *(f"{kind.name:>8}" for kind in kinds), " geomean")
     for label in results[0]:
         row = [result[label] for result in results]
         row.append(math.prod(row) ** (1 / len(row)))
         print(f"{label:38}", *(f"{figure:8.{0 if figure >= 20 else 2}f}" for figure in row))
+    for label, figure in overall.items():
+        print(f"{label:56} {figure:8.2f}")
 
 
 if __name__ == "__main__":

@@ -138,6 +138,10 @@ def test_members_that_are_alike_are_not_misspellings():
     assert not flagged(["L"] * 900 + ["XL"] * 30)
 
 
+def test_every_member_of_a_closed_set_is_valid():
+    assert not flagged(["red", "green", "blue"] * 200 + ["42"] * 12)
+
+
 def test_a_rare_state_is_still_a_state():
     fmt = infer("AZ CA CO FL GA IL MA NJ NY OH PA TX WA".split() * 40)  # noqa: SIM905
     assert [score(fmt, state) for state in ("WY", "ZZ")] == [1, 0.1]

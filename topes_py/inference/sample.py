@@ -53,26 +53,26 @@ def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
     if first.step == 1:
         return _tidy(first.counts, 1)
 
-    masks = dict(zip(first.counts, _masks(first.counts), strict=True))
-    common = {mask for mask, found in Counter(masks.values()).items() if found >= _COMMON}
-    weights: Tally = {value: n for value, n in first.counts.items() if masks[value] in common}
-    has_rare = len(weights) >= len(first.counts) / 2  # Where most masks are rare, none stands out.
-    rare = _Sketch(_RARE_SIZE, first.step)
+    weights = _by_rarity(values, count, first)
     heavy: Counter[str] = Counter()
-    for batch in batches(values):
-        if has_rare:
-            rare.add(
-                count(list(compress(batch, map(not_, map(common.__contains__, _masks(batch))))))
-            )
-        if candidates:
-            heavy.update(count(list(filter(candidates.__contains__, batch))))
-    weights |= (
-        {v: n * rare.step / first.step for v, n in rare.counts.items()}
-        if has_rare
-        else first.counts
-    )
+    for batch in batches(values) if candidates else ():
+        heavy.update(count(list(filter(candidates.__contains__, batch))))
     weights |= {v: n / first.step for v, n in heavy.items() if n >= total / _SIZE and n > 1}
     return _tidy(weights, first.step)
+
+
+def _by_rarity(values: Sequence[str], count: Count, first: "_Sketch") -> Tally:
+    """The first sample, with a closer one in place of its values of rare masks."""
+    masks = _masks(first.counts)
+    common = {mask for mask, found in Counter(masks).items() if found >= _COMMON}
+    weights: Tally = dict(compress(first.counts.items(), map(common.__contains__, masks)))
+    if len(weights) < len(first.counts) / 2:  # Where most masks are rare, none stands out.
+        return dict(first.counts)
+    rare = _Sketch(_RARE_SIZE, first.step)
+    for batch in batches(values):
+        is_rare = map(not_, map(common.__contains__, _masks(batch)))
+        rare.add(count(list(compress(batch, is_rare))))
+    return weights | {value: n * rare.step / first.step for value, n in rare.counts.items()}
 
 
 class _Sketch:

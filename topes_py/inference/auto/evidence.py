@@ -20,6 +20,10 @@ MANY_ROWS = 5
 SLIP_SHARE = 0.03
 # A trait of this many rows is the rule, and the rest are exceptions.
 NEARLY_ALL = 0.9
+# A kind of value that fills this share of a column is one of its kinds, and no accident.
+MEANT_SHARE = 0.05
+# Fewer rows than this justify no rule that refuses.
+ENOUGH_ROWS = 30
 
 _ENOUGH_LETTERS = 100
 
@@ -39,6 +43,10 @@ def is_meant(found: Tally, among: Tally) -> bool:
     """Whether a trait is too common to be a slip. In a tiny column, every trait is."""
     needed = 1 if rows(among) < 20 else max(2, SLIP_SHARE * rows(among))
     return rows(found) >= needed
+
+
+def has_letter(value: str) -> bool:
+    return any(map(str.isalpha, value))
 
 
 def digit_class(texts: Tally) -> Characters:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from topes_py.inference.auto import codes, quantities
-from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit, is_meant
+from topes_py.inference.auto.evidence import MANY_ROWS, MEANT_SHARE, NEARLY_ALL, Fit, is_meant
 from topes_py.inference.tally import Tally, grouped, mask_of, rows, where, without
 from topes_py.interrupts import checkpoint
 from topes_py.model.characters import DIGITS, LETTERS, Characters
@@ -16,8 +16,7 @@ _DOMINANCE = 2  # A shape dominates if it has more than this many times the rows
 _USUAL_SHARE = 0.1
 _MOST_TRIES = 12
 _MOST_WORDS = 12
-_SLIP_AWAY_SHARE = 0.05  # What a shape needs if one slip turns the main shape into it.
-_OWN_SHARE = 0.01  # What any other shape needs, unless it has plenty of distinct values.
+_OWN_SHARE = 0.01  # What a lesser shape needs, unless it has plenty of distinct values.
 _PLENTY = 20
 
 
@@ -85,7 +84,7 @@ def _has_support(found: Tally, values: Tally) -> bool:
 
 
 def _is_a_slip(fit: Fit, main: Fit, values: Tally) -> bool:
-    rare = fit.rows < _SLIP_AWAY_SHARE * rows(values)
+    rare = fit.rows < MEANT_SHARE * rows(values)
     return rare and rows(slips(fit.covered, main)) >= fit.rows / 2
 
 
