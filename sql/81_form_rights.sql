@@ -1,0 +1,75 @@
+-- Who is asking, and what they may do. No role has rights on the tables of forms: it reaches them
+-- through functions that run as their owner and ask these questions first.
+
+-- A right on a function, unlike a role, is dumped with the database and dropped with the extension.
+CREATE OR REPLACE FUNCTION topes.act_for_users() RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN true;
+REVOKE ALL ON FUNCTION topes.act_for_users FROM PUBLIC;
+COMMENT ON FUNCTION topes.act_for_users IS
+    'A role that is granted EXECUTE on this may pose as any user of forms';
+
+CREATE OR REPLACE FUNCTION topes.require_application(deed text) RETURNS void
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF NOT has_function_privilege(topes.caller(), 'topes.act_for_users()', 'EXECUTE') THEN
+        RAISE insufficient_privilege USING
+            MESSAGE = format('role %s may not %s', topes.quoted(topes.caller()), deed),
+            HINT = format('To allow it: GRANT EXECUTE ON FUNCTION topes.act_for_users TO %I;', topes.caller());
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.require_application IS 'Raises unless the caller may act for users';
+
+-- Hashed values go under an identity of their own, so that they never mix with plain ones.
+CREATE OR REPLACE FUNCTION topes.author(user_id text, space text) RETURNS bigint
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF (space IN ('public', 'private', 'hashed')) IS NOT TRUE THEN
+        RAISE invalid_parameter_value USING
+            MESSAGE = format('there is no space %s', coalesce(topes.quoted(space), 'NULL')),
+            HINT = 'Use ''public'', ''private'' or ''hashed''.';
+    ELSIF user_id COLLATE "C" <> topes.caller()::text THEN
+        PERFORM topes.require_application('act as user ' || topes.quoted(user_id));
+    END IF;
+    RETURN topes.digest((space = 'hashed')::integer, topes.require_name('user', coalesce(user_id, topes.caller())));
+END $$;
+COMMENT ON FUNCTION topes.author IS 'The key of a user whom the caller may act as, or an error';
+
+CREATE OR REPLACE FUNCTION topes.require_owner(tbl regclass) RETURNS void
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_class WHERE oid = tbl AND pg_has_role(topes.caller(), relowner, 'USAGE')) THEN
+        RAISE insufficient_privilege USING
+            MESSAGE = format('must be owner of table %s', tbl), HINT = 'Ask its owner to do this.';
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.require_owner IS 'Raises unless the caller owns the table';
+
+-- A model mixes all the rows, so it is closed to a role that row-level security would hold back.
+CREATE OR REPLACE FUNCTION topes.may_read_form(form bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN NOT EXISTS (
+        SELECT FROM topes.watches w LEFT JOIN pg_class c ON c.oid = w.tbl, pg_roles r
+        WHERE w.form = may_read_form.form AND r.rolname = topes.caller() AND (
+            has_schema_privilege(r.oid, c.relnamespace, 'USAGE')
+            AND (has_table_privilege(r.oid, c.oid, 'SELECT') OR w.columns <@ ARRAY(
+                SELECT attname FROM pg_attribute
+                WHERE attrelid = c.oid AND has_column_privilege(r.oid, c.oid, attnum, 'SELECT')))
+            AND (NOT c.relrowsecurity OR r.rolsuper OR r.rolbypassrls
+                OR pg_has_role(r.oid, c.relowner, 'USAGE') AND NOT c.relforcerowsecurity)
+        ) IS NOT TRUE);
+END $$;
+COMMENT ON FUNCTION topes.may_read_form IS 'False for a watched table that the caller may not read';
+
+CREATE OR REPLACE FUNCTION topes.watch_named(name text) RETURNS topes.watches
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN (SELECT w FROM topes.watches w JOIN pg_class c ON c.oid = w.tbl
+        WHERE name COLLATE "C" IN (w.form_name, 'public.' || w.form_name) ORDER BY w.form_name = name DESC LIMIT 1);
+END $$;
+COMMENT ON FUNCTION topes.watch_named IS 'The watched table that is this form, or NULL';
+
+CREATE OR REPLACE FUNCTION topes.form_key(name text) RETURNS bigint
+LANGUAGE sql STABLE
+RETURN coalesce((topes.watch_named(name)).form, topes.digest(0, name));
+COMMENT ON FUNCTION topes.form_key IS 'The key of a form or a watched table';

@@ -1,0 +1,62 @@
+import pytest
+
+ROWS = "INSERT INTO trips SELECT 'u' || n, '{}', '{}', 'x' FROM generate_series(1, 5) n"
+
+
+@pytest.fixture
+def trips(db):
+    db.run("CREATE TABLE trips (who text, city text, state text, password text)")
+    db.run(ROWS.format("Boston", "MA"))
+    assert db.one("SELECT topes_watch('trips', 'who')") == "trips"
+    db.run(ROWS.format("Austin", "TX"))
+
+
+def test_old_and_new_rows_are_learned_until_stopped(forms, db, trips):
+    db.run("SELECT topes_unwatch('trips')")
+    db.run(ROWS.format("Reno", "NV"))
+    assert forms.filled_in("trips", "state", "new", city="Boston") == "MA"
+    assert forms.filled_in("public.trips", "state", "new", city="Austin") == "TX"
+    assert "NV" not in forms.values("trips", "state", "new", city="Reno")
+    assert forms.values("trips", "password", "u1") == []
+    db.run("SELECT topes_unwatch('trips', erase => true)")
+    assert db.rows("TABLE topes.cells") == []
+
+
+def test_only_readers_get_suggestions(forms, db, trips, role):
+    ask = f"SET ROLE {role}; SELECT topes_suggest('trips', 'state')"
+    assert db.error(ask).sqlstate == "42501"
+    db.run(f"GRANT SELECT ON trips TO {role}; SET ROLE {role}")
+    assert forms.values("trips", "state", None) == ["TX", "MA"]
+    db.run("RESET ROLE; ALTER TABLE trips ENABLE ROW LEVEL SECURITY")
+    assert db.error(ask).sqlstate == "42501"
+
+
+def test_a_dropped_table_is_forgotten(forms, db, trips):
+    db.run("DROP TABLE trips")
+    assert forms.values("trips", "state", "u1") == []
+    db.run("SELECT topes_map()")
+    assert db.rows("TABLE topes.submissions") == []
+
+
+def test_a_restore_keeps_the_model_and_the_watch(db, trips, new_database):
+    target, file = new_database("TEMPLATE template0"), db.server.directory / "forms.dump"
+    db.server.run("pg_dump", "-Fc", "-f", file, db.name)
+    db.server.run("pg_restore", "--exit-on-error", "-j4", "-d", target.name, file)
+    ask = "SELECT * FROM topes_suggest('trips', 'state', '{}', 'u1')"
+    assert target.rows(ask) == db.rows(ask) != []
+    target.run(ROWS.format("Reno", "NV"))
+    assert target.one("SELECT count(*) FROM topes.submissions") == 15
+    target.run("DROP EXTENSION topes")
+    assert target.rows("SELECT tgname FROM pg_trigger WHERE tgrelid = 'trips'::regclass") == []
+
+
+def test_eight_open_transactions_never_wait(db):
+    writers = [db.another() for _ in range(8)]
+    for writer in writers:
+        writer.run("BEGIN; SET lock_timeout = '1s'")
+    for turn in range(8):
+        for n, writer in enumerate(writers):
+            writer.run("""SELECT topes_learn(%s, '{"a": 1, "b": 2}', 'u')""", f"f{(n + turn) % 8}")
+    for writer in writers:
+        writer.run("COMMIT")
+    assert db.one("SELECT count(*) FROM topes.cells") == 128
