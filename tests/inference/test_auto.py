@@ -61,7 +61,7 @@ KINDS = {
         ["2030-01-01T25:00:00Z", "2030-01-01T10:60:00Z"],
     ),
     "version": (lambda r: ".".join(str(r.randrange(14)) for _ in "abc"), ["100.0.1"], ["1..2"]),
-    "name": (name, ["Zo\u00eb", "Ana de la Cruz Vega"], ["J0hn", "Ann ", "Ann  Lee", "??"]),
+    "name": (name, ["Zo\u00eb", "Ana de la Cruz-O'Neil"], ["J0hn", "Ann ", "Ann  Lee", "??"]),
     "email": (email, ["a.b.c@x.y.example.info"], ["ann.example.org", "ann@org", "a b@c.org"]),
     "cyrillic": (in_script(0x430, 0x44F), ["\u044f" * 12], ["\u044f1"]),
     "han": (in_script(0x4E00, 0x9FA5), ["\u4e2d"], ["\u4e2d?"]),

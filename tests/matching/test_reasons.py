@@ -23,6 +23,8 @@ POSTAL = "Usually like 12345: 5 digits. Sometimes like 1234: 4 digits."
         (SKU, " KD-204", "Part 1 starts with a space; it must be 2 capital letters."),
         (SKU, "KD-204\n", "Part 2 is followed by a line break; the value must end there."),
         (SKU, "", "The value is empty; it must not be."),
+        (HOST, "a..b", 'The label has "." after "."; it must go on with letters.'),
+        (HOST, "a.b.", 'The label has nothing after "."; it must go on with letters.'),
         (HOST, "a", "The label appears once; it must appear 2 to 3 times."),
         (HOST, "a.b.c.d", "The label appears 4 times; it must appear 2 to 3 times."),
         ('"com" or "edu"', "org", 'Part 1 is "org"; it must be "com" or "edu".'),

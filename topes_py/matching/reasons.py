@@ -110,7 +110,10 @@ class _Walk:
                     self._occurrences()
                     self._separator(part.after)
             if self._at < len(self._text):
-                raise self._stop(f"is followed by {self._here()}", "the value must end there")
+                need = "the value must end there"
+                if self._part.repeat and self._part.count.high is None:
+                    need += f", or go on with {phrases.alternatives(self._part.between)}"
+                raise self._stop(f"is followed by {self._here()}", need)
         except _Stop as stop:
             return stop
         return None
@@ -142,10 +145,17 @@ class _Walk:
         start, count = self._at, 1
         self._occurrence(members, endings)
         while end := self._end_of(part.between):
-            goes_on = count + 1 in part.count or count < part.count.low
-            if count in part.count and not (goes_on and members[end] == "1") and self._may_go_on():
+            is_followed = members[end] == "1"
+            if (
+                count in part.count
+                and not (count + 1 in part.count and is_followed)
+                and self._may_go_on()
+            ):
                 break
-            self._at = end
+            separator, self._at = self._text.between(self._at, end), end
+            if not is_followed:
+                need = f"it must go on with {phrases.class_name(part.pattern.characters)}"
+                raise self._stop(f"has {self._here()} after {_show(separator)}", need)
             self._occurrence(members, endings)
             count += 1
         if count < part.count.low and self._at < len(self._text):
@@ -156,9 +166,10 @@ class _Walk:
             raise self._stop(has, f"it must appear {phrases.span(part.count)} times", since=start)
 
     def _may_go_on(self) -> bool:
-        """Whether a separator here could belong to something other than another repeat."""
-        later = self._shape.parts[self._index + 1 :]
-        return bool(later or self._part.after.constraints)
+        """Whether what stands here could be something other than another repeat."""
+        if self._end_of([separator for separator in self._part.after.separators if separator]):
+            return True
+        return any(map(self._could_begin, range(self._index + 1, len(self._shape.parts))))
 
     def _occurrence(self, members: str, endings: str) -> None:
         start, length = self._at, self._part.pattern.length

@@ -75,7 +75,7 @@ def closed_set(texts: Tally, tolerance: float = _MOST_STRANGERS) -> list[str] | 
     if strangers > (tolerance if has_gap else _HARMLESS_TAIL):
         return None
     # Small states are too rare in most tables to be listed on their own evidence.
-    are_states = len(_US_STATES.intersection(members)) > max(len(members) / 2, 10)
+    are_states = len(_US_STATES.intersection(members)) > max(len(members) / 3, 10)
     return sorted(_US_STATES.union(members) if are_states else members)
 
 

@@ -150,6 +150,8 @@ class _Reader:
         if not self._values:
             return Part(())
         joiners = self._accepted(self._uses(lambda value: pieces[value][1::2]), _NAME_PUNCTUATION)
+        if self._is_prose and " " in joiners and share(self._values, str.istitle) >= 0.5:
+            joiners += ["-", "'"]  # Sooner or later, a name has one.
         texts = {value: "".join(pieces[value][::2]) for value in self._values}
         words = summed((texts[value], count) for value, count in self._values.items())
         characters = _class_of(words)
