@@ -1,6 +1,7 @@
 """Times enforcement against a regex CHECK, a profile of a wide table, and the aggregate."""
 
 import argparse
+import os
 import re
 import time
 from collections.abc import Callable
@@ -27,6 +28,11 @@ def seconds(connection: Connection, query: str) -> float:
     start = time.perf_counter()
     connection.execute(query)
     return time.perf_counter() - start
+
+
+def processor_seconds(connection: Connection) -> float:
+    user, system = Path(f"/proc/{connection.info.backend_pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def load(connection: Connection, kind: Kind, count: int, bad_share: float) -> None:
@@ -82,8 +88,11 @@ def profile(connection: Connection) -> None:
     pools = " ".join(f"JOIN pool{n} USING (n)" for n in range(1, len(KINDS)))
     connection.execute(f"""CREATE UNLOGGED TABLE wide AS SELECT {columns}
         FROM generate_series(1, {WIDE_ROWS // POOL}), pool0 {pools}""")
+    connection.execute("SET max_parallel_workers_per_gather = 0")
+    before = processor_seconds(connection)
     taken = seconds(connection, "SELECT * FROM topes_profile('wide')")
     print(f"profile of {WIDE_COLUMNS} columns of {WIDE_ROWS} rows: {taken:.1f} s")
+    print(f"of which on a processor: {processor_seconds(connection) - before:.1f} s")
 
 
 def aggregate(connection: Connection, rows: int) -> None:
