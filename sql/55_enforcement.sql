@@ -28,7 +28,7 @@ DECLARE
 BEGIN
     SELECT attname, conname INTO col, guard
     FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0
-    WHERE conrelid = tbl AND conname = guard::name;
+    WHERE conrelid = tbl AND conname = guard::name COLLATE "C";
     IF NOT FOUND THEN
         SELECT e.col, e.name INTO col, guard FROM topes.enforced e
         WHERE e.tbl = admit_row.tbl AND e.fmt = admit_row.fmt COLLATE "C" AND managed;

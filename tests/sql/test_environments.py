@@ -23,7 +23,7 @@ CASELESS = """CREATE COLLATION caseless
 )
 def test_the_whole_way(new_database, encoding, setup, kind):
     db = new_database(f"TEMPLATE template0 ENCODING '{encoding}'")
-    if "COLLATE" in kind and not db.one("SELECT bool_or(collprovider = 'i') FROM pg_collation"):
+    if "COLLATE" in kind and not db.one("SELECT bool_or(collname = 'und-x-icu') FROM pg_collation"):
         setup, kind = "", 'text COLLATE "POSIX"'  # conda-forge builds its older majors without ICU.
     db.run(f"CREATE EXTENSION topes CASCADE; {setup}; CREATE TABLE t (v {kind})")
     db.save("f", '2 capital letters, followed by "-". 3 digits')
