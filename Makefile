@@ -6,7 +6,7 @@ PG ?=
 BIN := .venv/bin
 VERSION_OPTION := $(if $(PG),--pg=$(PG))
 
-.PHONY: demo psql test test-installed test-packaging test-docker lint bench install
+.PHONY: demo psql test test-browser test-installed test-packaging test-docker lint bench install
 
 demo: .venv/has-sandbox
 	@$(BIN)/python -m topes_py.server.sandbox $(VERSION_OPTION) -X -q -P pager=off -f demo/demo.sql
@@ -16,6 +16,9 @@ psql: .venv/has-sandbox
 
 test: .venv/has-test
 	$(BIN)/pytest $(VERSION_OPTION)
+
+test-browser: .venv/has-test .venv/has-browser
+	$(BIN)/pytest $(VERSION_OPTION) tests/browser
 
 test-installed: .venv/has-test
 	$(BIN)/pytest --pg-config='$(PG_CONFIG)' tests/sql

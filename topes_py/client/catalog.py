@@ -9,6 +9,10 @@ from topes_py.errors import SetupError, TopesError
 from topes_py.model.quoting import excerpt
 
 
+class Conflict(TopesError):
+    """The saved format is not the one that the caller meant to replace."""
+
+
 class Catalog:
     def __init__(self, connection: database.Connection) -> None:
         self._run = connection.execute
@@ -43,7 +47,7 @@ class Catalog:
             query = "UPDATE topes.formats SET format = %s WHERE name = %s AND format = %s"
             done = self._run(query, [english, name, replacing])
         if not done.rowcount:
-            raise TopesError(
+            raise Conflict(
                 f"someone else has changed format {excerpt(name)} meanwhile",
                 hint="Look at their version first, with topes pull or topes_describe.",
             )

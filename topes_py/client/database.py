@@ -13,17 +13,23 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 _CONNECTING = "Check --dbname, or PGHOST, PGPORT, PGUSER and PGDATABASE."
 
 
+def conninfo(dbname: str | None) -> str:
+    """As for psql, `dbname` is a name, a connection string or a URL."""
+    is_name = dbname and "=" not in dbname and "://" not in dbname
+    return psycopg.conninfo.make_conninfo(
+        "" if is_name else dbname or "",
+        dbname=dbname if is_name else None,
+        client_encoding="UTF8",
+        fallback_application_name="topes",
+    )
+
+
 @contextmanager
 def connect(dbname: str | None, *, read_only: bool = True) -> Iterator[Connection]:
-    """One transaction. As for psql, `dbname` is a name, a connection string or a URL."""
-    is_name = dbname and "=" not in dbname and "://" not in dbname
+    """One transaction."""
     try:
-        with psycopg.connect(
-            psycopg.conninfo.make_conninfo(dbname=dbname) if is_name else dbname or "",
-            client_encoding="UTF8",
-            fallback_application_name="topes",
-            prepare_threshold=None,  # Hosted services put a pooler in between.
-        ) as connection:
+        # Hosted services put a pooler in between, which may lose a prepared statement.
+        with psycopg.connect(conninfo(dbname), prepare_threshold=None) as connection:
             connection.read_only = read_only
             yield connection
     except psycopg.Error as error:

@@ -20,6 +20,7 @@ _COMMANDS = {
     "edit": ("editing", "Edit a saved format, and see which rows it changes."),
     "push": ("syncing", "Save a folder of formats in a database."),
     "pull": ("syncing", "Write a database's formats to a folder."),
+    "serve": ("serving", "Serve the format editor and the form-filling API."),
     "install": ("servers", "Put the extension into a PostgreSQL installation."),
     "sandbox": ("servers", "Open psql on a throwaway server that has the extension."),
 }

@@ -1,0 +1,71 @@
+// Talks to the server. In the hashed mode, it sends keyed hashes in place of values, and keeps the
+// key and the values in `store`, which can `get`, `set` and `clear`.
+
+const MOST_HASHES_ASKED = 50; // The server cannot apply a prefix to hashes, so ask for more.
+
+class Client {
+  constructor({ server, token, mode = "private" }, store) {
+    Object.assign(this, { server, token, store, space: mode, isHashed: mode === "hashed" });
+  }
+
+  async suggest(origin, { path, field, filled, prefix }) {
+    const question = { form: formName(origin, path), field, space: this.space };
+    if (!this.isHashed) return this.call("suggestions", { ...question, filled, prefix });
+    const hashed = { filled: await this.#hashed(filled), top: MOST_HASHES_ASKED };
+    const found = await this.call("suggestions", { ...question, ...hashed });
+    for (const suggestion of found) suggestion.value = await this.store.get(suggestion.value);
+    return found.filter(({ value }) => value?.toLowerCase().startsWith(prefix.toLowerCase()));
+  }
+
+  async report(origin, { path, fields }) {
+    const sent = this.isHashed ? await this.#hashed(fields) : fields;
+    for (const [name, value] of Object.entries(fields)) {
+      if (sent[name] !== value) await this.store.set(sent[name], value);
+    }
+    await this.call("submissions", { form: formName(origin, path), fields: sent, space: this.space });
+  }
+
+  async forget() {
+    await this.store.clear();
+    await this.call("forget", {});
+  }
+
+  async call(route, body) {
+    const response = await fetch(`${this.server.replace(/\/$/, "")}/api/foam/${route}`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${this.token}`, "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+      credentials: "omit",
+      keepalive: route === "submissions", // The page is about to go.
+    });
+    const answer = await response.json();
+    if (!response.ok) throw new Error(answer.message);
+    return answer;
+  }
+
+  async #hashed(fields) {
+    const key = await this.#key();
+    const hash = async (value) =>
+      hex(await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(value)));
+    const entry = async ([name, value]) => [name, value && (await hash(value))];
+    return Object.fromEntries(await Promise.all(Object.entries(fields).map(entry)));
+  }
+
+  async #key() {
+    // Two first requests must not make two keys.
+    const secret = await navigator.locks.request("topes key", async () => {
+      const known = await this.store.get("key");
+      const secret = known ?? hex(crypto.getRandomValues(new Uint8Array(32)));
+      if (!known) await this.store.set("key", secret);
+      return secret;
+    });
+    const algorithm = { name: "HMAC", hash: "SHA-256" };
+    return crypto.subtle.importKey("raw", new TextEncoder().encode(secret), algorithm, false, ["sign"]);
+  }
+}
+
+/** The slash ends the origin, whatever the page says its path is. */
+const formName = (origin, path) => `${origin}/${path.replace(/^\//, "")}`;
+
+const hex = (bytes) =>
+  [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -1,0 +1,85 @@
+// Follows the user through a page's forms: asks for suggestions, and reports submissions.
+//
+// Only a real click or key starts anything, never an event that a page can cause, such as focus.
+// Both reach the window from any open shadow root, and from fields that are added later.
+
+const MOST_OFFERED = 6;
+
+/** `service` can `suggest` and `report`. */
+function watchForms(service) {
+  if (window !== top) return; // The user cannot tell whose form a frame holds.
+  const edited = new WeakSet(); // Fields whose value, even an empty one, is the user's choice.
+  const used = new WeakSet(); // Forms that the user has acted in since they were last reported.
+  let overlay;
+  let turn = 0; // An answer that comes after the user has moved on is dropped.
+
+  function dismiss() {
+    turn += 1;
+    overlay?.close();
+  }
+
+  function report({ currentTarget: form }) {
+    const fields = Object.fromEntries(valuesOf(form));
+    if (used.delete(form) && Object.values(fields).some(Boolean)) {
+      service.report({ path: pathOf(form), fields }).catch(() => {});
+    }
+  }
+
+  async function offer(field) {
+    dismiss();
+    const [form, asked, before] = [formOf(field), turn, field.value];
+    const prefix = isSelect(field) ? "" : before;
+    const filled = valuesOf(form).filter(([name, value]) => value && name !== nameOf(field));
+    if (!isFillable(field) || !mayLeaveThePage(prefix)) return;
+    field.addEventListener("blur", dismiss, { once: true });
+    const question = { field: nameOf(field), filled: Object.fromEntries(filled), prefix };
+    // A form must work as ever when the server does not.
+    const found = await service.suggest({ path: pathOf(form), ...question }).catch(() => []);
+    const isAsItWas = () => field.value === before && isFillable(field);
+    if (asked !== turn || !isAsItWas()) return;
+
+    const fits = (value) => value && value !== before && (!isSelect(field) || optionFor(field, value));
+    const fitting = found.filter(({ value }) => fits(value));
+    const isBlank = isSelect(field) ? field.selectedIndex <= 0 : !before;
+    const isInline = Boolean(fitting[0]?.distinguishing) && isBlank && !edited.has(field);
+    if (!isInline && (isSelect(field) || !fitting.length)) return;
+    const accept = (value) => isAsItWas() && fill(field, value);
+    overlay = new Overlay(field, fitting.slice(0, isInline ? 1 : MOST_OFFERED), isInline, accept);
+  }
+
+  /** Calls the handler for what the user does to a field of a form. */
+  function on(type, handle) {
+    const listener = (event) => {
+      const [target] = event.composedPath();
+      const form = event.isTrusted && target.localName && formOf(target);
+      if (!form) return;
+      if (type !== "input") used.add(form); // A page can cause that one, with execCommand.
+      form.addEventListener("submit", report, true); // This event stays within a shadow root.
+      form.querySelectorAll("[type=password]").forEach(isSecret);
+      if (target.matches("input, select, textarea")) handle(target, event);
+    };
+    addEventListener(type, listener, true);
+  }
+
+  on("input", (field) => {
+    edited.add(field);
+    dismiss();
+  });
+  on("click", (field) => (isSelect(field) ? dismiss() : offer(field)));
+  on("keyup", (field, { key }) => {
+    const isTyping = key.length === 1 || key === "Backspace" || key === "Delete";
+    if (key === "Tab" || isTyping || (key === "ArrowDown" && !overlay?.isOpen)) offer(field);
+  });
+  on("keydown", (field, event) => {
+    if (!overlay?.isOpen || overlay.field !== field || event.isComposing) return;
+    const step = overlay.isInline ? 0 : { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Tab" && !event.shiftKey) return overlay.choose();
+    if (event.key === "Escape") {
+      edited.add(field);
+      dismiss();
+    } else if (step) overlay.move(step);
+    else if (event.key !== "Enter" || !overlay.choose()) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  });
+}

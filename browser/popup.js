@@ -1,0 +1,47 @@
+const byId = (id) => document.getElementById(id);
+
+const settings = await readSettings();
+const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+const site = /^https?:/.test(tab?.url) ? new URL(tab.url).origin : null;
+
+/** A handler that shows what the work returns, or why it failed. */
+const telling = (work) => async (event) => {
+  if (event.type === "submit") event.preventDefault();
+  byId("status").textContent = await work(event).catch((error) => `Failed: ${error.message}.`);
+};
+
+async function turn({ target: box }) {
+  const others = settings.sites.filter((other) => other !== site);
+  const save = () => storage.set({ sites: box.checked ? [...others, site] : others });
+  // The browser's question can close this popup, so the choice is saved without waiting for it.
+  const saving = save();
+  box.checked &&= await chrome.permissions.request({ origins: [patternOf(site)] });
+  await saving.then(save);
+  return box.checked ? "On. Reload the page to begin." : "Off for this site.";
+}
+
+async function connect() {
+  const account = { server: new URL(byId("server").value).origin, token: byId("token").value.trim() };
+  if (!/^https:|^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:|$)/.test(account.server)) {
+    throw new Error("a server on another machine needs https");
+  }
+  const { user } = await new Client(account).call("whoami", {});
+  await storage.set(account);
+  return `Connected as ${user}.`;
+}
+
+async function forget() {
+  if (!confirm("Erase all that you have entered, here and on the server?")) return "";
+  await new Client(await readSettings(), hashingStore).forget();
+  return "All that you entered is erased.";
+}
+
+if (site) byId("site").textContent = new URL(site).host;
+Object.assign(byId("on"), { disabled: !site, checked: settings.sites.includes(site) });
+for (const id of ["server", "token"]) byId(id).value = settings[id];
+for (const radio of document.getElementsByName("mode")) radio.checked = radio.value === settings.mode;
+
+byId("on").onchange = telling(turn);
+byId("modes").onchange = ({ target }) => storage.set({ mode: target.value });
+byId("account").onsubmit = telling(connect);
+byId("forget").onclick = telling(forget);

@@ -1,0 +1,34 @@
+// Runs the filler on the sites where it is turned on, and carries its requests to the server.
+
+importScripts("client.js", "settings.js");
+
+const SCRIPTS = ["fields.js", "overlay.js", "filler.js", "content.js"];
+
+async function register() {
+  const { sites } = await readSettings();
+  await chrome.scripting.unregisterContentScripts();
+  if (!sites.length) return;
+  const matches = [...new Set(sites.map(patternOf))];
+  await chrome.scripting.registerContentScripts([
+    { id: "filler", js: SCRIPTS, matches, runAt: "document_start" },
+  ]);
+}
+
+/** The origin comes from the browser, so that no page can pose as another site. */
+async function serve({ action, details }, { origin, frameId }) {
+  const settings = await readSettings();
+  if (frameId !== 0 || !settings.sites.includes(origin)) throw new Error("off for this site");
+  const client = new Client(settings, hashingStore);
+  return action === "report" ? client.report(origin, details) : client.suggest(origin, details);
+}
+
+const registerInTurn = () => navigator.locks.request("register", register);
+chrome.runtime.onInstalled.addListener(registerInTurn);
+storage.onChanged.addListener((changes) => changes.sites && registerInTurn());
+chrome.runtime.onMessage.addListener((message, sender, reply) => {
+  serve(message, sender).then(
+    (answer) => reply({ answer }),
+    (error) => reply({ error: error.message }),
+  );
+  return true; // The reply comes later.
+});

@@ -1,0 +1,1 @@
+"""`topes serve`: the format editor and FOAM's API, as one small server over the extension."""

@@ -1,0 +1,55 @@
+// Draws what the sample looks like, and how the format fares on it.
+
+import { byId, counted, element, percent, shareCells } from "./page.js";
+
+export function drawShapes({ rows, shapes }) {
+  byId("size").textContent = counted(rows, "row");
+  const row = ({ shape, share, example }) =>
+    element(
+      "tr",
+      {},
+      element("td", {}, element("code", {}, example ?? "")),
+      element("td", { className: "quiet" }, element("code", {}, shape)),
+      ...shareCells(share),
+    );
+  byId("shapes").replaceChildren(...shapes.map(row));
+}
+
+export function drawPreview({ rows, misfits, more }, accept) {
+  const verdicts = Object.entries(rows);
+  const total = verdicts.reduce((sum, [, count]) => sum + count, 0);
+  byId("checked").textContent = `${counted(total, "row")} checked`;
+  byId("bar").replaceChildren(...verdicts.filter(([, count]) => count).map(stretch));
+  byId("verdicts").replaceChildren(
+    ...verdicts.map(([verdict, count]) =>
+      element("span", { className: verdict }, `${percent(count / (total || 1))} ${verdict}`),
+    ),
+  );
+  const list = byId("misfits");
+  const position = [...list.children].findIndex((item) => item.contains(document.activeElement));
+  list.replaceChildren(...misfits.map((misfit) => item(misfit, accept)));
+  if (position >= 0) {
+    const next = list.children[position] ?? list.lastChild;
+    (next?.querySelector("button") ?? byId("review")).focus();
+  }
+  const rest = more ? `And ${counted(more, "other value")}.` : "";
+  byId("more").textContent = misfits.length ? rest : "Every value checked fits.";
+}
+
+function stretch([verdict, count]) {
+  const made = element("div", { className: verdict });
+  made.style.flexGrow = count;
+  return made;
+}
+
+function item({ value, count, verdict, reason, marked: [before, fault, after] }, accept) {
+  const ariaLabel = `Accept ${before}${fault}${after}`;
+  return element(
+    "li",
+    { className: verdict },
+    element("code", { title: verdict }, before, element("mark", {}, fault), after),
+    element("span", {}, reason),
+    element("small", {}, counted(count, "row")),
+    element("button", { ariaLabel, onclick: () => accept(value) }, "Accept"),
+  );
+}

@@ -1,0 +1,77 @@
+// The dialog that shows what a save would change, and saves.
+
+import { attempt, byId, call, counted, element } from "./page.js";
+
+const dialog = byId("saving");
+const alert = dialog.querySelector("[role=alert]");
+const CONFLICT = 409;
+
+/** `opened` is the saved format that the draft began from. `done` gets the one that is saved. */
+export function review({ english, source, opened }, done) {
+  let seen = opened; // The saved format that the user knows they would replace.
+  let reviewed; // What the changes on show were counted for.
+  const proposal = () => {
+    const name = byId("name").value.trim();
+    return { name, english, source, replacing: seen?.name === name ? seen.english : null };
+  };
+
+  async function showChanges() {
+    const asked = (reviewed = proposal());
+    byId("save").disabled = true;
+    byId("changes").textContent = "Checking every row…";
+    try {
+      const columns = await call("changes", asked);
+      if (asked === reviewed) byId("changes").replaceChildren(...columns.flatMap(drawChanges));
+    } catch (error) {
+      byId("changes").textContent = "The rows could not be checked.";
+      throw error;
+    } finally {
+      if (asked === reviewed) byId("save").disabled = false;
+    }
+  }
+
+  async function save() {
+    const { name, replacing } = proposal();
+    if (replacing !== reviewed.replacing) return showChanges();
+    try {
+      const enforce = byId("enforce").value;
+      const saved = await call("formats", { ...proposal(), enforce });
+      dialog.close();
+      await done({ name, ...saved }, enforce !== "no");
+    } catch (error) {
+      if (error.status !== CONFLICT) throw error;
+      seen = (await call("formats")).find((format) => format.name === name);
+      byId("theirs").textContent = seen?.english ?? "It has been dropped.";
+      byId("save").textContent = "Replace it with mine";
+      await showChanges();
+      const message = replacing ? error.message : `there is already a format "${name}"`;
+      throw Object.assign(new Error(message), { hint: "Nothing was saved. This is how it stands:" });
+    }
+  }
+
+  byId("name").value = opened?.name ?? source?.column ?? "";
+  byId("enforce").value = "no";
+  byId("enforcing").hidden = !source;
+  alert.textContent = byId("theirs").textContent = "";
+  byId("save").textContent = "Save";
+  dialog.onsubmit = (event) => {
+    if (event.submitter.value !== "save") return;
+    event.preventDefault();
+    attempt(save, alert);
+  };
+  dialog.showModal();
+  attempt(showChanges, alert);
+}
+
+const drawChanges = ({ table, column, changes }) => [
+  element("h3", {}, `${table}.${column}`),
+  ...(changes.length ? changes.map(drawChange) : ["No row would change its verdict."]),
+];
+
+const drawChange = ({ was, now, count, examples }) =>
+  element(
+    "details",
+    { className: now, open: now === "invalid" },
+    element("summary", {}, `${counted(count, "row")} would go from ${was} to ${now}`),
+    element("pre", {}, examples.join("\n")),
+  );
