@@ -74,21 +74,21 @@ BEGIN
                 size, octet_length(fields::text), most_fields, most_bytes),
             HINT = 'Leave out documents, and split a very long form into pages.';
     END IF;
-    FOR fault IN SELECT topes.quoted(topes.require_name('field', key)) AS name, value #>> '{}' AS entry,
+    FOR fault IN SELECT topes.require_name('field', key) AS name, value #>> '{}' AS entry,
         jsonb_typeof(value) IN ('object', 'array') AS nested FROM jsonb_each(fields)
     LOOP
         IF fault.nested THEN
             RAISE invalid_parameter_value USING
-                MESSAGE = format('field %s has a nested value', fault.name),
+                MESSAGE = format('field %s has a nested value', topes.quoted(fault.name)),
                 HINT = 'Give each field a string, a number, a boolean or null.';
         ELSIF length(fault.entry) > topes.longest_entry() THEN
             RAISE program_limit_exceeded USING
                 MESSAGE = format('field %s has %s characters; the limit is %s',
-                    fault.name, length(fault.entry), topes.longest_entry()),
+                    topes.quoted(fault.name), length(fault.entry), topes.longest_entry()),
                 HINT = 'Leave out long documents.';
         ELSIF space = 'hashed' AND fault.entry COLLATE "C" !~ '^([0-9a-f]{64})?$' THEN
             RAISE invalid_parameter_value USING
-                MESSAGE = format('field %s is not hashed', fault.name),
+                MESSAGE = format('field %s is not hashed', topes.quoted(fault.name)),
                 HINT = 'In the hashed space, give HMAC-SHA-256 as 64 lowercase hex digits, or "".';
         END IF;
     END LOOP;

@@ -45,7 +45,7 @@ CREATE OR REPLACE VIEW topes.mappings WITH (security_barrier) AS
 SELECT DISTINCT a.form_name AS form, a.name AS field, b.form_name AS other_form, b.name AS other_field,
     probability, CASE WHEN chained THEN 'chain' ELSE 'values' END AS origin
 FROM topes.strengths s JOIN topes.fields a ON a.field = s.field JOIN topes.fields b ON b.field = s.other
-WHERE topes.may_read_form(a.form) AND topes.may_read_form(b.form);
+WHERE topes.may_read_form(a.form, a.form_name) AND topes.may_read_form(b.form, b.form_name);
 GRANT SELECT ON topes.mappings TO PUBLIC;
 COMMENT ON VIEW topes.mappings IS 'The mappings between the fields of forms';
 

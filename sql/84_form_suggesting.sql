@@ -98,7 +98,8 @@ BEGIN
     FOR mapping IN
         SELECT f.*, s.probability FROM topes.strengths s,
             LATERAL (SELECT * FROM topes.fields WHERE field = s.other LIMIT 1) AS f
-        WHERE s.field = topes.digest(form_key, target) AND s.probability >= 0.1 AND topes.may_read_form(f.form)
+        WHERE s.field = topes.digest(form_key, target) AND s.probability >= 0.1
+          AND topes.may_read_form(f.form, f.form_name)
           -- An application's right to read a table is not its users' right, on some other form.
           AND (asker = topes.digest(0, topes.caller())
             OR NOT EXISTS (SELECT FROM topes.watches w WHERE w.form = f.form AND user_column IS NULL))
@@ -139,7 +140,7 @@ BEGIN
     IF method NOT IN ('auto', 'foam') THEN
         RAISE invalid_parameter_value USING
             MESSAGE = format('there is no method %s', topes.quoted(method)), HINT = 'Use ''auto'' or ''foam''.';
-    ELSIF NOT topes.may_read_form(form_key) THEN
+    ELSIF form IS NOT NULL AND NOT topes.may_read_form(form_key, form) THEN
         RAISE insufficient_privilege USING
             MESSAGE = format('permission denied for form %s', topes.quoted(form)),
             HINT = 'It is a watched table: you must be able to read all of its rows.';

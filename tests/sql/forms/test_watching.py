@@ -1,4 +1,7 @@
+import psycopg
 import pytest
+
+from topes_py.server import cluster
 
 ROWS = "INSERT INTO trips SELECT 'u' || n, '{}', '{}', 'x' FROM generate_series(1, 5) n"
 
@@ -60,3 +63,38 @@ def test_eight_open_transactions_never_wait(db):
     for writer in writers:
         writer.run("COMMIT")
     assert db.one("SELECT count(*) FROM topes.cells") == 128
+
+
+def test_mappings_do_not_open_a_closed_table(forms, db, trips, role):
+    forms.learn("f", "u1", town="Boston")
+    db.run(f"SELECT topes_map(); GRANT EXECUTE ON FUNCTION topes.act_for_users TO {role}")
+    assert "Austin" in forms.values("f", "town", "u2")
+    db.run(f"SET ROLE {role}")
+    assert forms.values("f", "town", "u2") == db.rows("TABLE topes.mappings") == []
+
+
+def test_partitions_and_odd_columns_are_learned(forms, db):
+    db.run("""CREATE TYPE mood AS ENUM ('calm');
+        CREATE TABLE "T t" (k int, "a'%s" mood, long text, list int[]) PARTITION BY LIST (k);
+        CREATE TABLE part PARTITION OF "T t" DEFAULT;
+        SELECT topes_watch('"T t"', form => 't');
+        INSERT INTO part VALUES (NULL, 'calm', repeat('x', 20000), '{1}')""")
+    assert db.one("SELECT fields FROM topes.submissions") == {"k": "", "a'%s": "calm"}
+    assert forms.values("t", "a'%s", None) == ["calm"]
+    db.run("DROP EXTENSION topes")
+
+
+def test_a_crash_keeps_what_was_committed(bindir):
+    learn = "SELECT topes_learn('f', jsonb_build_object('a', %s::text))"
+    with cluster.running(bindir) as server:
+        with psycopg.connect(server.dsn, autocommit=True) as connection:
+            connection.execute("CREATE EXTENSION topes CASCADE")
+            connection.execute(learn, ["kept"])
+            connection.execute("BEGIN")
+            connection.execute(learn, ["lost"])
+            server.stop()  # With no checkpoint.
+            connection.close()
+        server.start()
+        with psycopg.connect(server.dsn) as connection:
+            found = connection.execute("SELECT value FROM topes_suggest('f', 'a')").fetchall()
+    assert found == [("kept",)]
