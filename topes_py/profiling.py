@@ -1,7 +1,7 @@
 """A column at a glance."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from topes_py import limits
@@ -9,10 +9,12 @@ from topes_py.errors import LimitExceeded
 from topes_py.inference import methods
 from topes_py.interrupts import checkpoint
 from topes_py.matching import matcher
+from topes_py.model.characters import ANY
 from topes_py.model.format import Format
 
 _OUTLIERS_SHOWN = 5
 _LONGEST_SHOWN = 100
+_CHARACTERS_A_CHECKPOINT = 1_000  # A checkpoint costs about as much as scoring a short value.
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def profile(values: Sequence[str | None]) -> Profile:
     tallies = (len(values), values.count(None), values.count(""), len(counts))
     readable = [v for v in values if v is not None and len(v) <= limits.VALUE_LENGTH.most]
     fmt = methods.infer(readable) if any(readable) else None
-    scores = {value: _score(fmt, value) for value in counts}
+    scores = {value: _score(fmt, value) for value in _paced(counts)}
     outliers = sorted((s, -counts[value], value) for value, s in scores.items() if s < 1)
     return Profile(
         *tallies,
@@ -45,8 +47,17 @@ def profile(values: Sequence[str | None]) -> Profile:
     )
 
 
+def _paced(values: Iterable[str]) -> Iterator[str]:
+    unchecked = 0
+    for value in values:
+        unchecked += len(value)
+        if unchecked > _CHARACTERS_A_CHECKPOINT:
+            checkpoint()
+            unchecked = 0
+        yield value
+
+
 def _score(fmt: Format | None, value: str) -> float:
-    checkpoint()
     try:
         return matcher.score(fmt, value) if fmt else 0
     except LimitExceeded:
@@ -54,4 +65,7 @@ def _score(fmt: Format | None, value: str) -> float:
 
 
 def _shape(fmt: Format) -> str:
+    first, *others = fmt.shapes[0].parts
+    if not others and first.pattern.characters == ANY and not first.tests:
+        return "free text"
     return " or ".join(shape.example or "long text" for shape in fmt.shapes if shape.usual)

@@ -53,6 +53,11 @@ def test_a_profile_has_a_row_for_each_text_column(db):
     assert second == ("nothing", None, None, 405, 0, [], 405, None)
 
 
+def test_prose_is_called_free_text(db):
+    db.run("UPDATE t SET v = 'on the whole it was a fine day for ' || v")
+    assert db.rows("SELECT shape, fits FROM topes_profile('t')")[0] == ("free text", 1)
+
+
 @pytest.mark.parametrize("relation", ["t", "through_view"])
 def test_a_sample_is_repeatable_and_its_size_stated(db, relation):
     db.run("CREATE VIEW through_view AS TABLE t")
