@@ -25,7 +25,7 @@ BEGIN
         WHERE fields ? target
     ), evidence AS MATERIALIZED (
         SELECT key AS name, topes.digest(form_key, key) AS key, topes.term(value) COLLATE "C" AS entered,
-            topes.number_in(value) AS amount
+            value AS given, topes.number_in(value) AS amount
         FROM jsonb_each_text(filled) WHERE method <> 'foam'
     ), windows (name, own, ids) AS (
         SELECT NULL, true, ARRAY(
@@ -60,8 +60,10 @@ BEGIN
         SELECT json_build_array(NULL, false, array_agg(author), array_agg(value)) FROM recent HAVING count(*) > 0
         UNION ALL
         SELECT context FROM windows, LATERAL (
-            SELECT json_build_array(name, own, array_agg(author), array_agg(value))
-            FROM (SELECT author, fields ->> target AS value FROM topes.submissions
+            SELECT json_build_array(name, own, array_agg(author), array_agg(value),
+                array_agg((SELECT count(*) FROM evidence e WHERE fields ->> e.name IS DISTINCT FROM e.given))
+                    FILTER (WHERE name IS NULL))
+            FROM (SELECT author, fields, fields ->> target AS value FROM topes.submissions
                   WHERE id = ANY (ids) ORDER BY id DESC) AS found
             WHERE value IS NOT NULL AND (name IS DISTINCT FROM target OR starts_with(topes.term(value), start))
             HAVING count(*) > 0) AS one (context)

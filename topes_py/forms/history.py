@@ -14,6 +14,8 @@ class Context(NamedTuple):
     own: bool  # Whether they are the asker's alone.
     authors: Sequence[int]
     values: Sequence[str]
+    # In the asker's context without evidence, how many filled fields each one differs in.
+    differences: Sequence[int] | None = None
 
 
 class History(NamedTuple):

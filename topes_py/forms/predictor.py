@@ -3,8 +3,8 @@
 Each context (everyone, the asker, a filled field, the asker with a filled field) estimates the
 value from its own tally, and falls back on a wider context as far as its kind has been unreliable:
 if submissions with the same city have nearly always had the same state, one of them is enough. A
-softmax with a "none of these" outcome then weighs the estimates. It sees only the highest and the
-lowest of each kind, so fields that say the same thing are not counted twice, in any order.
+softmax with a "none of these" outcome then weighs the estimates. It sees their extremes and means,
+never their product, so fields that say the same thing are not counted twice, in any order.
 """
 
 from collections import Counter, defaultdict
@@ -19,6 +19,7 @@ from topes_py.forms.history import Context, History, Suggestion
 OWN_DECAY, SHARED_DECAY = 0.9, 0.98
 PRIOR_RELIABILITY = 0.6  # Worth one observation: a new kind of context ranks, but does not fill.
 RELIABILITY_RANGE = 0.05, 0.98  # No context is ignored, and none is infallible.
+AGREEMENT = 4  # How much more an own submission weighs for each filled field that it agrees with.
 SUREST = 0.998  # Keeps the odds finite.
 
 
@@ -33,10 +34,15 @@ class Features(NamedTuple):
     lowest_own: float
     highest: float
     newcomer: float  # 1 for an asker with no history, falling toward 0.
+    own_share: float  # Of the asker's submissions that share a filled field.
+    pooled: float  # The contexts' mean estimate, weighted by their reliability.
+    nearest: float  # Its share of the asker's submissions, weighted by how well they agree.
+    unsupported: float  # 1 if the evidence points only to other values.
 
 
-# By maximum likelihood on three real streams; docs/forms.md has the figures.
-WEIGHTS = Features(1.15, 0.15, 0.16, 0.06, 0.16, -0.21, 0.63, -1.12)
+# By maximum likelihood on three real streams, with the bias then raised from 1.46 to fill in a
+# little more often. docs/forms.md has the figures.
+WEIGHTS = Features(1.8, 0.06, 0.18, 0.09, 0.19, -0.25, 0.44, -1.37, -1.44, 0.3, 0.82, -0.36)
 
 
 class Tally(NamedTuple):
@@ -81,6 +87,16 @@ def describe(history: History) -> list[tuple[str, Features, str]]:
             if (tally := _tally(history, context, doubt)).weights:
                 (own if context.own else shared).append(tally)
 
+    nearest = _nearest(history.context(own=True))
+    own_total = 1 + sum(tally.total for tally in own)
+    votes: dict[str, float] = defaultdict(float)
+    all_votes = 1.0
+    for tally in (*shared, *own):
+        trust = 1 / (tally.total + tally.doubt) / tally.doubt
+        all_votes += trust * tally.total
+        for value, weight in tally.weights.items():
+            votes[value] += trust * weight
+
     described = []
     for value in sorted({v for tally in (everyone, asker, *shared, *own) for v in tally.weights}):
         by_everyone = everyone.estimate(value, 0)
@@ -89,8 +105,19 @@ def describe(history: History) -> list[tuple[str, Features, str]]:
         by_own = [tally.estimate(value, by_asker) for tally in own] or [by_asker]
         highest = max(by_everyone, by_asker, *by_shared, *by_own)
         estimates = by_asker, max(by_shared), min(by_shared), max(by_own), min(by_own), highest
-        features = Features._make((1, *map(_log_odds, estimates), 1 / (1 + asker.total)))
-        if value in asker.weights or any(value in tally.weights for tally in own):
+        own_weight = sum(tally.weights.get(value, 0) for tally in own)
+        features = Features._make(
+            (
+                1,
+                *map(_log_odds, estimates),
+                1 / (1 + asker.total),
+                own_weight / own_total,
+                _log_odds((by_asker + votes.get(value, 0)) / all_votes),
+                nearest.get(value, 0),
+                bool(shared) and value not in votes,
+            )
+        )
+        if value in asker.weights or own_weight:
             source = "user"
         elif max(by_shared) > by_everyone:
             source = f"field {shared[by_shared.index(max(by_shared))].evidence}"
@@ -109,6 +136,14 @@ def _tally(history: History, context: Context, doubt: float) -> Tally:
         weight *= decay
     visible = {value: weights[value] for value in history.visible(context)}
     return Tally(context.evidence, visible, sum(weights.values()), doubt)
+
+
+def _nearest(own: Context) -> dict[str, float]:
+    weights: dict[str, float] = defaultdict(float)
+    for age, (value, differences) in enumerate(zip(own.values, own.differences or (), strict=True)):
+        weights[value] += OWN_DECAY**age * AGREEMENT ** (1 - differences)
+    total = 1 + sum(weights.values())
+    return {value: weight / total for value, weight in weights.items()}
 
 
 def _doubt(keys: Sequence[Hashable], values: Sequence[str], chance: float) -> float:
