@@ -14,6 +14,7 @@ const SMALLEST_SIDE = 8; // Pixels.
 const FAINTEST = 0.5;
 const SHADE = { backgroundColor: "#fff4c2", color: "#1b2130" };
 
+const overlays = new WeakSet(); // Our own elements, which hide nothing.
 const secrets = new WeakSet(); // A password stays one after "show password" makes it text.
 
 function* ancestors(node) {
@@ -76,9 +77,9 @@ function isShown(field) {
 /** Whether the user sees it now: on the screen, and neither clipped nor covered. */
 function isInSight(field) {
   const { x, y, width, height } = field.getBoundingClientRect();
-  const top = field.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
-  const isItsLabel = [...field.labels].some((label) => label.contains(top));
-  return isShown(field) && (top === field || isItsLabel);
+  const stack = field.getRootNode().elementsFromPoint(x + width / 2, y + height / 2);
+  const isItsLabel = (node) => [...field.labels].some((label) => label.contains(node));
+  return isShown(field) && stack.find((n) => !overlays.has(n) && !isItsLabel(n)) === field;
 }
 
 const isReadable = (field) =>

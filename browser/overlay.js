@@ -18,7 +18,9 @@ const OVERLAY_STYLE = `
   .inline [role=option] { height: 100%; padding-block: 0; background: #fff4c2; }
   .inline [role=option]::after { padding: 0 5px; border: 1px solid; border-radius: 4px; pointer-events: auto; }
 `;
-const NARROWEST_MENU = 180; // Pixels.
+// In pixels. No width depends on the text, since a page can measure it.
+const NARROWEST_MENU = 180;
+const NARROWEST_INLINE = 110;
 const TIME_TO_SEE = 200; // Milliseconds. A key that comes sooner was not meant as a yes.
 
 class Overlay {
@@ -39,6 +41,7 @@ class Overlay {
     this.#box.classList.toggle("inline", isInline);
     this.#box.append(...suggestions.map((suggestion, at) => this.#option(suggestion, at)));
     root.append(this.#box);
+    overlays.add(this.#host);
     // Outside a modal dialog, nothing can be clicked.
     const dialog = [...ancestors(field)].find((node) => node.matches("dialog:modal"));
     (dialog ?? document.documentElement).append(this.#host);
@@ -86,7 +89,7 @@ class Overlay {
     const fitsBelow = bottom + this.#box.offsetHeight < innerHeight;
     const menuTop = fitsBelow ? bottom + 2 : top - this.#box.offsetHeight - 2;
     const place = this.isInline
-      ? { left: left + 2, top: top + 2, width: width - 4, height: height - 4 }
+      ? { left: left + 2, top: top + 2, width: Math.max(width - 4, NARROWEST_INLINE), height: height - 4 }
       : { left, top: menuTop, width: Math.max(width, NARROWEST_MENU) };
     for (const [side, pixels] of Object.entries(place)) this.#box.style[side] = `${pixels}px`;
     requestAnimationFrame(() => this.#follow());

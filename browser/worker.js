@@ -6,12 +6,11 @@ const SCRIPTS = ["fields.js", "overlay.js", "filler.js", "content.js"];
 
 async function register() {
   const { sites } = await readSettings();
-  await chrome.scripting.unregisterContentScripts();
-  if (!sites.length) return;
+  if (!sites.length) return chrome.scripting.unregisterContentScripts();
   const matches = [...new Set(sites.map(patternOf))];
-  await chrome.scripting.registerContentScripts([
-    { id: "filler", js: SCRIPTS, matches, runAt: "document_start" },
-  ]);
+  const scripts = [{ id: "filler", js: SCRIPTS, matches, runAt: "document_start" }];
+  const [known] = await chrome.scripting.getRegisteredContentScripts();
+  await chrome.scripting[known ? "updateContentScripts" : "registerContentScripts"](scripts);
 }
 
 /** The origin comes from the browser, so that no page can pose as another site. */

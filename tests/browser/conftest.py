@@ -1,9 +1,12 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from topes_py.client.web.foam.downloads import BROWSER
+
+PATIENCE = 20_000  # Milliseconds.
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +30,7 @@ def chromium(tmp_path_factory):
                 "--no-proxy-server",
             ],
         )
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE)
         yield context
         context.close()
 

@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 from tests.serving import serving
 from topes_py.server.sandbox import SAMPLE
 
-expect.set_options(timeout=20_000)
-
 
 @pytest.fixture
 def editor(page, db):
