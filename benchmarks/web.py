@@ -18,10 +18,11 @@ from urllib.parse import urlsplit
 import psycopg
 
 from benchmarks.columns import KINDS
-from benchmarks.speed import Connection, load
+from benchmarks.operations import Connection, load
 from topes_py.server.conda import NEWEST_MAJOR
 from topes_py.server.sandbox import sandbox
 
+ROWS = 1_000_000
 CLIENTS = 50
 SUBMISSIONS = 5_000
 QUESTIONS = 3_000
@@ -63,7 +64,7 @@ async def timed(request: Awaitable[Any]) -> float:
 async def time_editor(post: Post) -> str:
     """Opening the column, an edit that changes no verdict, and one that makes most rows fail."""
     start = time.perf_counter()
-    drawn = await post("samples", source={"table": "t", "column": "v"})
+    drawn = await post("samples", source={"table": "source", "column": "v"})
     line = f"{time.perf_counter() - start:7.1f}"
     for action, text in (("rename", "head"), ("add part", "")):
         draft = {key: drawn[key] for key in ("english", "sample")}
@@ -114,7 +115,7 @@ async def measure(connection: Connection, link: str, names: list[str]) -> None:
     print(f"{'':10} {'open':>7} | {'harmless edit, ms':^19} | {'breaking edit, ms':^19}")
     print(f"{'':10} {'s':>7}" + " | median   max   rows" * 2)
     for kind in (kind for kind in KINDS if kind.name in names):
-        load(connection, kind, bad_share=0.01)
+        load(connection, kind, ROWS, bad_share=0.01)
         async with client(port, token) as post:
             print(f"{kind.name:10} {await time_editor(post)}", flush=True)
 

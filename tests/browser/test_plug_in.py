@@ -277,7 +277,8 @@ def test_secrets_never_leave_the_page(ann, worker):
     secrets = """<input type="password" name="a" value="hunter2">
         <input type="hidden" name="b" value="x"> <input name="c" value="x" style="display: none">
         <input name="d" autocomplete="one-time-code" value="123456">
-        <input name="e" value="4111 1111 1111 1111"> <input name="f" autocomplete="cc-exp" value="1">
+        <input name="e" value="4111 1111 1111 1111">
+        <input name="f" autocomplete="cc-exp" value="1">
         <label>Security code <input name="g" value="123"></label> <input name="userPin" value="1">
         <input name="h" maxlength="1" value="1">"""
     # The server drops some of these too, so look at what is sent.
