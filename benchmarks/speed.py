@@ -162,6 +162,10 @@ class Bench:
 
         ours, theirs = best_times(*(lambda t=t: insert(t) for t in tables))
         yield "INSERT: regex CHECK / topes_enforce", theirs / ours
+        loop = """DO $$ DECLARE one text; BEGIN FOR one IN TABLE by_regex LIMIT {} LOOP
+                  INSERT INTO {} VALUES (one); COMMIT; END LOOP; END $$"""
+        ours, theirs = self._times(*(loop.format(INSERTS, table) for table in tables))
+        yield "the same in a PL/pgSQL loop", theirs / ours
         self._connection.execute("DROP TABLE by_format, by_regex")
 
 

@@ -10,6 +10,7 @@ from topes_py.inference import methods
 from topes_py.interrupts import checkpoint
 from topes_py.matching import matcher
 from topes_py.model.characters import ANY
+from topes_py.model.constraints import Pattern
 from topes_py.model.format import Format
 
 _OUTLIERS_SHOWN = 5
@@ -67,5 +68,7 @@ def _score(fmt: Format | None, value: str) -> float:
 def _shape(fmt: Format) -> str:
     first, *others = fmt.shapes[0].parts
     if not others and first.pattern.characters == ANY and not first.tests:
+        return "free text"
+    if fmt.shapes[0].parts[0].pattern == Pattern(ANY) and fmt.notes:
         return "free text"
     return " or ".join(shape.example or "long text" for shape in fmt.shapes if shape.usual)

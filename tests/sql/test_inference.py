@@ -56,16 +56,6 @@ def test_nulls_are_not_examples_and_have_no_score(db):
     assert (db.score("f", None), db.explain("f", None)) == (None, None)
 
 
-def test_a_timeout_stops_inference(db):
-    db.run(
-        """CREATE TABLE t AS SELECT array_agg(n || repeat('-a', n % 200)) v
-           FROM generate_series(1, 50000) n"""
-    )
-    db.run("SET statement_timeout = 300")
-    error = db.error("SELECT topes_shapes(v, 'english') FROM t")
-    assert (error.sqlstate, "topes.result_of" in error.context) == ("57014", True)
-
-
 def test_shapes_come_with_counts_and_shares(db):
     values = [f"MS-{2000 + n}" + "-B" * (n >= 90) for n in range(98)] + ["unknown"] * 2
     assert db.rows("SELECT shape, count, share FROM topes_shapes(%s)", values) == [

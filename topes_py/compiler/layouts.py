@@ -21,7 +21,7 @@ from topes_py.model.constraints import (
     Pattern,
     Place,
     Substring,
-    satisfies,
+    choices,
 )
 from topes_py.model.format import Part, Shape
 
@@ -63,8 +63,9 @@ def _lone_part(shape: Shape) -> str | None:
     part, *others = shape.parts
     if others or part.repeat or (part.before.flawless, part.after.flawless) != (("",), ("",)):
         return None
-    if (choices := _choices(part)) is not None:
-        return f"{TEXT} IN ({', '.join(map(literal, choices))})" if choices else syntax.FALSE
+    if (texts := choices((part.pattern, *part.tests))) is not None:
+        listing = ", ".join(literal(text) for text in texts if text.isascii())
+        return f"{TEXT} IN ({listing})" if listing else syntax.FALSE
     if part.tests:
         return None
     characters, length = part.pattern.characters, part.pattern.length
@@ -151,15 +152,6 @@ def _unbroken(test: Constraint, field: _Field) -> str | None:
         case _:
             return None
     return holds if test.is_expected else syntax.negation(holds)
-
-
-def _choices(part: Part) -> list[str] | None:
-    """Every ASCII text that the part can flawlessly be, if it has a list."""
-    rules = (part.pattern, *part.tests)
-    for rule in rules:
-        if isinstance(rule, Literal) and rule.is_expected:
-            return [text for text in rule.texts if text.isascii() and satisfies(text, rules)]
-    return None
 
 
 def _only(characters: Characters) -> str:

@@ -10,19 +10,19 @@ from collections.abc import Iterable, Sequence
 from topes_py import limits
 from topes_py.compiler.folding import Folding
 from topes_py.compiler.numbers import allowed_ranges, range_regexes
-from topes_py.compiler.syntax import literal
+from topes_py.compiler.syntax import literal, quantifier
 from topes_py.errors import TopesError
 from topes_py.model import phrases
 from topes_py.model.characters import DIGITS, LETTER_KINDS, kind_of
 from topes_py.model.constraints import (
     Constraint,
     Listed,
-    Literal,
     Numeric,
     Pattern,
     Place,
     Span,
     Substring,
+    choices,
     satisfies,
 )
 from topes_py.model.format import Format, Part, Sequel, Shape
@@ -121,9 +121,9 @@ def _without_counting(shape: Shape, folding: Folding, folded: str) -> str:
                 f"length({folded}) BETWEEN {length.low} AND {length.cap(limits.VALUE_LENGTH.most)}"
                 f" AND {folded} ~ {literal(f'^{folding.bracket(members)}+$')}"
             )
-        if (choices := _choices(part)) is not None:
+        if (texts := _choices(part)) is not None:
             normal = folded if folding.is_needed else f"normalize({folded}, NFC)"
-            return f"{normal} = ANY (ARRAY[{', '.join(map(literal, choices))}]::text[])"
+            return f"{normal} = ANY (ARRAY[{', '.join(map(literal, texts))}]::text[])"
     raise NotPortable(
         "A shape is too large for a regular expression.",
         'Say "1 or more" in place of a large count, or shorten a long list.',
@@ -131,9 +131,7 @@ def _without_counting(shape: Shape, folding: Folding, folded: str) -> str:
 
 
 def _choices(part: Part) -> list[str] | None:
-    rules = [part.pattern, *_firm(part)]
-    listed = next((r for r in rules if isinstance(r, Literal) and r.is_expected), None)
-    return [text for text in listed.texts if satisfies(text, rules)] if listed else None
+    return choices([part.pattern, *_firm(part)])
 
 
 class _Part:
@@ -156,8 +154,8 @@ class _Part:
 
     def _occurrence(self) -> str:
         length, rules = self._part.pattern.length, _firm(self._part)
-        if (choices := _choices(self._part)) is not None:
-            return self._one_of(choices)
+        if (texts := _choices(self._part)) is not None:
+            return self._one_of(texts)
         if not rules or (self._is_delimited and not length.is_fixed):
             return self._looking_ahead(rules, None) + _counted(self._one, length.low, length.high)
         if length.high is None or length.high - length.low >= _MOST_WIDTHS:
@@ -245,6 +243,4 @@ def _counted(atom: str, low: int, high: int | None) -> str:
         first = min(low, _MOST_COUNTED)
         most = first if high is None else _MOST_COUNTED
         return _counted(atom, first, most) + _counted(atom, low - first, high and high - most)
-    familiar = {(0, 1): "?", (0, None): "*", (1, None): "+", (1, 1): ""}
-    exact = f"{{{low}}}" if low == high else f"{{{low},{high or ''}}}"
-    return atom + familiar.get((low, high), exact)
+    return atom + quantifier(low, high)

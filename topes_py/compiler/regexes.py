@@ -12,16 +12,17 @@ from typing import NamedTuple
 from topes_py import limits
 from topes_py.compiler.alphabets import Alphabet, regex_for
 from topes_py.compiler.numbers import allowed_ranges, range_regexes
+from topes_py.compiler.syntax import quantifier
 from topes_py.model.characters import DIGITS
 from topes_py.model.constraints import (
     Constraint,
     Listed,
-    Literal,
     Numeric,
     Pattern,
     Place,
     Span,
     Substring,
+    choices,
     satisfies,
 )
 from topes_py.model.format import Part, Shape
@@ -102,9 +103,8 @@ def _repeated(part: Part, text: Regex, alphabet: Alphabet) -> Regex:
 def _text(part: Part, rules: Sequence[Constraint], alphabet: Alphabet) -> Regex:
     """One occurrence of the part that breaks none of the rules."""
     rules = [part.pattern, *rules]
-    for rule in rules:
-        if isinstance(rule, Literal) and rule.is_expected:
-            return _one_of([text for text in rule.texts if satisfies(text, rules)], alphabet)
+    if (texts := choices(rules)) is not None:
+        return _one_of(texts, alphabet)
 
     patterns = [rule for rule in rules if isinstance(rule, Pattern) and rule.is_expected]
     characters = reduce(and_, (pattern.characters for pattern in patterns))
@@ -226,8 +226,7 @@ def _counted(piece: Regex, low: int, high: int | None) -> Regex:
     if high is not None and high > MOST_COUNTED:
         # A value no longer than the count cannot exceed it.
         piece, high = piece._replace(exact=False, longest=min(high, piece.longest)), None
-    familiar = {(0, 1): "?", (0, None): "*", (1, None): "+", (1, 1): ""}
-    count = familiar.get((low, high), f"{{{low}}}" if low == high else f"{{{low},{high or ''}}}")
+    count = quantifier(low, high)
     return piece._replace(
         pattern=f"(?:{piece.pattern}){count}", states=piece.states * max(high or low, 1)
     )

@@ -33,17 +33,17 @@ def infer(examples: Sequence[str | None], method: str = "auto") -> Format:
     return _infer(_sample_of_counted(counts), empties, len(examples))
 
 
-def infer_counted(counts: Mapping[str, int]) -> Format:
+def infer_counted(counts: Mapping[str, float]) -> Format:
     """The default inference, from distinct values and the number of rows that have each."""
     return _infer(_sample_of_counted(counts), counts.get("", 0), len(counts))
 
 
-def _sample_of_counted(counts: Mapping[str, int]) -> Sample:
+def _sample_of_counted(counts: Mapping[str, float]) -> Sample:
     values = [value for value, count in counts.items() if value and count > 0]
     return sample_of(values, lambda batch: {value: counts[value] for value in batch})
 
 
-def _infer(sample: Sample, empties: int, given: int) -> Format:
+def _infer(sample: Sample, empties: float, given: int) -> Format:
     if not sample.weights:
         raise nothing_to_learn(given)
     return illustrate(formats.infer(sample.weights, empties / sample.step))

@@ -29,7 +29,7 @@ _MASKING = bytes.maketrans(
     b"0" * 10 + b"a" * 26 + b"A" * 26 + b"a" * 128,
 )
 
-Count = Callable[[Sequence[str]], Mapping[str, int]]
+Count = Callable[[Sequence[str]], Mapping[str, float]]
 
 
 class Sample(NamedTuple):
@@ -42,7 +42,7 @@ class Sample(NamedTuple):
 def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
     """`count` gives the number of rows for each value in a batch."""
     first = _Sketch(_SIZE)
-    total = 0
+    total = 0.0
     candidates: set[str] = set()
     for batch in batches(values):
         counts = count(batch)
@@ -63,14 +63,14 @@ def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
 
 def _by_rarity(values: Sequence[str], count: Count, first: "_Sketch") -> Tally:
     """The first sample, with a closer one in place of its values of rare masks."""
-    masks = _masks(first.counts)
+    masks = byte_masks(first.counts)
     common = {mask for mask, found in Counter(masks).items() if found >= _COMMON}
     weights: Tally = dict(compress(first.counts.items(), map(common.__contains__, masks)))
     if len(weights) < len(first.counts) / 2:  # Where most masks are rare, none stands out.
         return dict(first.counts)
     rare = _Sketch(_RARE_SIZE, first.step)
     for batch in batches(values):
-        is_rare = map(not_, map(common.__contains__, _masks(batch)))
+        is_rare = map(not_, map(common.__contains__, byte_masks(batch)))
         rare.add(count(list(compress(batch, is_rare))))
     return weights | {value: n * rare.step / first.step for value, n in rare.counts.items()}
 
@@ -84,20 +84,21 @@ class _Sketch:
         self._size = size
         self._largest_step = largest_step
 
-    def add(self, counts: Mapping[str, int]) -> None:
+    def add(self, counts: Mapping[str, float]) -> None:
         self.counts.update(self._thinned(counts))
         while len(self.counts) > self._size and self.step < self._largest_step:
             self.step *= 2
             self.counts = Counter(self._thinned(self.counts))
 
-    def _thinned(self, counts: Mapping[str, int]) -> dict[str, int]:
+    def _thinned(self, counts: Mapping[str, float]) -> Tally:
         hashes = map(crc32, joined(counts).encode(errors="replace").split(b"\0"))
         kept = compress(counts, map(gt, repeat(_HASHES // self.step), hashes))
         return {value: counts[value] for value in kept}
 
 
-def _masks(values: Collection[str]) -> list[bytes]:
-    return "\0".join(values).encode(errors="replace").translate(_MASKING).split(b"\0")
+def byte_masks(values: Collection[str]) -> list[bytes]:
+    """Each value with 0 for a digit, A for an ASCII capital, and a for any other letter's byte."""
+    return joined(values).encode(errors="replace").translate(_MASKING).split(b"\0")
 
 
 def _tidy(weights: Mapping[str, float], step: int) -> Sample:

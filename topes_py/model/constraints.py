@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from enum import Enum
@@ -195,6 +195,14 @@ class Wrapped(Listed):
 
 def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
+
+
+def choices(constraints: Sequence[Constraint]) -> list[str] | None:
+    """Every text that breaks none of the constraints, if one of them lists the candidates."""
+    for listed in constraints:
+        if isinstance(listed, Literal) and listed.is_expected:
+            return [text for text in listed.texts if satisfies(text, constraints)]
+    return None
 
 
 def satisfies(text: str, constraints: Iterable[Constraint]) -> bool:

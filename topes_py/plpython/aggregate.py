@@ -6,8 +6,8 @@ with a comma before each. An item is a sketch, or a value that SQL has appended 
 
 import json
 
+from topes_py.inference.sketch import Sketch, merge
 from topes_py.notation.printer import to_english
-from topes_py.sketch import Sketch, merge
 
 __all__ = ["condense", "finish"]
 

@@ -1,14 +1,12 @@
 """Fetches PostgreSQL with PL/Python from conda-forge, once for each major version."""
 
-import asyncio
 import fcntl
 import os
 import shutil
+import subprocess
 import sys
 import zlib
 from pathlib import Path
-
-import rattler
 
 from topes_py.errors import SetupError
 
@@ -37,25 +35,19 @@ def fetch(major: int) -> Path:
             if not complete.exists():
                 print(f"Fetching PostgreSQL {major} into {prefix}", file=sys.stderr)
                 shutil.rmtree(prefix, ignore_errors=True)
-                asyncio.run(_install(major, prefix, cache))
+                _download(major, prefix, cache)
                 complete.touch()
     finally:
         os.umask(umask)
     return prefix
 
 
-async def _install(major: int, prefix: Path, cache: Path) -> None:
-    try:
-        packages = await rattler.solve(
-            ["conda-forge"],
-            [f"postgresql-plpython {major}.*", "python >=3.11", "lxml"],
-            gateway=rattler.Gateway(cache_dir=cache / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(packages, prefix, cache_dir=cache / "packages", show_progress=False)
-    except Exception as error:  # The errors of rattler have no narrower base.
+def _download(major: int, prefix: Path, cache: Path) -> None:
+    command = [sys.executable, "-m", "topes_py.server.download", str(major), prefix, cache]
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if done.returncode:
         raise SetupError(
             f"cannot fetch PostgreSQL {major} from conda-forge",
-            detail=str(error),
+            detail=done.stderr.strip().rpartition("\n")[2] or None,
             hint="Check the version and the network, then try again.",
-        ) from error
+        )

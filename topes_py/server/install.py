@@ -81,7 +81,9 @@ def _install_library(directory: Path, python: Path | str) -> None:
     library = directory / PACKAGE.name
     with tempfile.TemporaryDirectory(dir=directory) as aside:
         new = Path(aside, "new")
-        shutil.copytree(PACKAGE, new, ignore=shutil.ignore_patterns("__pycache__", "server"))
+        shutil.copytree(
+            PACKAGE, new, ignore=shutil.ignore_patterns("__pycache__", "server", "client")
+        )
         subprocess.run([python, "-m", "compileall", "-q", "-d", library, new], check=True)
         _publish(new, *new.rglob("*"))
         if library.exists():

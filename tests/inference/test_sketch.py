@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from topes_py.inference.methods import infer
+from topes_py.inference.sketch import merge
 from topes_py.matching.matcher import score
-from topes_py.sketch import merge
 
 CODES = [f"{n * 7919 % 10**8:08}" for n in range(30_000)] + [""] * 50
 RARE = [f"AB-{n}/{n}" for n in range(100, 140)]

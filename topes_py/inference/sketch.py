@@ -6,17 +6,15 @@ in every piece, so its count is exact and the order of the rows leaves no trace.
 """
 
 import re
-import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from heapq import nsmallest
-from typing import cast
 from zlib import crc32
 
 from topes_py.inference import methods
-from topes_py.inference.column import joined
+from topes_py.inference.sample import byte_masks
 from topes_py.model.format import Format
 
 # An aggregate in SQL copies its state for each row, so these are as small as inference allows.
@@ -29,10 +27,6 @@ _WITNESSES_A_KIND = 32  # Enough for a shape to count as well attested.
 _LONGEST_MASK = 100
 _MOST_WORDS = 12
 
-_MASKING = bytes.maketrans(
-    (string.digits + string.ascii_letters).encode() + bytes(range(128, 256)),
-    b"0" * 10 + b"a" * 26 + b"A" * 26 + b"a" * 128,
-)
 _WORD = re.compile("[0aA]+")
 _PROSE = "prose"
 
@@ -46,8 +40,7 @@ class Sketch:
     witnesses: dict[str, dict[str, int]] = field(default_factory=dict)  # By kind.
 
     def format(self) -> Format:
-        # Inference weighs with fractions too.
-        return methods.infer_counted(cast(dict[str, int], self._weights()))
+        return methods.infer_counted(self._weights())
 
     def _weights(self) -> dict[str, float]:
         """Each kind in its true proportion, but no value above its own count."""
@@ -119,7 +112,7 @@ def _foremost(kinds: Iterable[str]) -> list[str]:
 
 
 def _by_kind(counts: dict[str, int]) -> dict[str, dict[str, int]]:
-    masks = joined(list(counts)).encode().translate(_MASKING).split(b"\0")
+    masks = byte_masks(counts)
     groups: dict[str, dict[str, int]] = defaultdict(dict)
     for mask, (value, count) in zip(masks, counts.items(), strict=False):
         groups[_kind(mask) if len(mask) <= _LONGEST_MASK else _PROSE][value] = count
