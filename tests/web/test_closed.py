@@ -1,6 +1,8 @@
 import pytest
+from click.testing import CliRunner
 
 from tests.serving import serving
+from topes_py.client.commands import topes
 from topes_py.server import cluster
 
 
@@ -52,3 +54,41 @@ def test_it_recovers_when_the_database_comes_back(bindir):
                 assert response.json()["message"] == "the database is unavailable"
             server.start()
             assert web.request("GET", "formats").status_code == 200
+
+
+def test_an_ordinary_role_needs_only_the_documented_rights(new_database):
+    db = new_database("")
+    db.run("""CREATE SCHEMA aside; CREATE EXTENSION topes SCHEMA aside CASCADE;
+              CREATE ROLE app LOGIN; GRANT USAGE ON SCHEMA aside TO app;
+              CREATE TABLE own AS SELECT '12345' AS zip; ALTER TABLE own OWNER TO app;
+              CREATE TABLE secret (pay text)""")
+    source = {"table": "own", "column": "zip"}
+    proposal = {"name": "zip", "english": "5 digits", "source": source, "enforce": "all rows"}
+    with serving(f"{db.server.dsn} dbname={db.name} user=app") as web:
+        assert web.request("GET", "columns").json() == [{**source, "format": None}]
+        assert web.call("samples", source=source)["rows"] == 1
+        assert web.request("POST", "formats", proposal).status_code == 403
+        db.run("""GRANT INSERT, UPDATE, DELETE ON topes.formats TO app;
+                  GRANT EXECUTE ON FUNCTION topes.act_for_users TO app;
+                  GRANT SELECT, INSERT, DELETE ON topes.tokens TO app""")
+        web.call("formats", **proposal)
+        token = web.token_for("ann")
+        web.call("foam/submissions", token, form="https://a.example/", fields={"a": "b"})
+        web.call("mappings")
+        assert web.call("foam/forget", token) == {"submissions": 1}
+    db.run("DROP OWNED BY app CASCADE; DROP ROLE app")
+
+
+@pytest.mark.parametrize(
+    ("options", "token", "message"),
+    [
+        ([], None, "cannot listen on port"),
+        ([], "short", "TOPES_TOKEN"),
+        (["--allow-site", "https://shop.example/cart"], None, "no path"),
+    ],
+)
+def test_a_bad_start_names_its_cause(web, db, options, token, message):
+    place = ["--dbname", f"{db.server.dsn} dbname={db.name}", "--port", web.url.split(":")[-1]]
+    done = CliRunner().invoke(topes, ["serve", *place, *options], env={"TOPES_TOKEN": token})
+    assert done.exit_code == 2
+    assert message in done.stderr

@@ -61,3 +61,11 @@ def test_a_question_is_about_the_callers_own_web_form(web, request, change, orig
 def test_the_plug_in_can_be_downloaded(web):
     with zipfile.ZipFile(io.BytesIO(web.http.get("/plug-in.zip").content)) as archive:
         assert "manifest.json" in archive.namelist()
+
+
+def test_a_plug_in_needs_no_permission_for_the_server(web):
+    origin = f"chrome-extension://{'a' * 32}"
+    headers = {"Origin": origin, "Access-Control-Request-Method": "POST"}
+    allowed = web.http.options("/api/foam/suggestions", headers=headers)
+    assert allowed.headers["Access-Control-Allow-Origin"] == origin
+    assert web.http.options("/api/formats", headers=headers).status_code == 403

@@ -1,5 +1,6 @@
 """`topes serve`."""
 
+import gc
 import os
 import re
 import secrets
@@ -57,6 +58,7 @@ def serve(
         config = uvicorn.Config(app.create(dbname, token, (host, *hosts), sites), log_level="error")
         print(f"http://{host}:{listener.getsockname()[1]}/#token={token}", flush=True)
         terminal.say("Open that link in a browser. Ctrl-C stops the server.")
+        gc.freeze()  # Or each full collection walks the libraries, in the middle of a request.
         uvicorn.Server(config).run([listener])
 
 

@@ -33,7 +33,7 @@ def create(
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with database.pool:
+        async with database.pool:
             yield
 
     async def require_token(

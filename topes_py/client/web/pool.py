@@ -6,9 +6,11 @@ from typing import Any
 
 import psycopg
 from psycopg.rows import dict_row
-from psycopg_pool import ConnectionPool
+from psycopg_pool import AsyncConnectionPool
 
 from topes_py.client import database
+
+_Pooled = psycopg.AsyncConnection[tuple[Any, ...]]
 
 _CONNECTIONS = 8
 _PATIENCE = 3  # Seconds that a request waits for a connection.
@@ -24,7 +26,7 @@ _SETTINGS = """
 class Database:
     def __init__(self, dbname: str | None) -> None:
         self.conninfo = database.conninfo(dbname)
-        self.pool: ConnectionPool[database.Connection] = ConnectionPool(
+        self.pool: AsyncConnectionPool[_Pooled] = AsyncConnectionPool(
             self.conninfo,
             kwargs={"autocommit": True},
             min_size=1,
@@ -37,22 +39,26 @@ class Database:
             reconnect_timeout=1,
         )
 
-    def rows(self, query: str, *parameters: object) -> list[dict[str, Any]]:
-        with self.pool.connection() as connection:
-            cursor = connection.cursor(row_factory=dict_row)
-            return cursor.execute(query, parameters or None).fetchall()
+    async def rows(self, query: str, *parameters: object) -> list[dict[str, Any]]:
+        async with self.pool.connection() as connection:
+            cursor = await connection.cursor(row_factory=dict_row).execute(
+                query, parameters or None
+            )
+            return await cursor.fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[database.Connection]:
-        with self.pool.connection() as connection, connection.transaction():
+        """For work in a thread. It may be slow, so it has its own connection."""
+        with database.connect(self.conninfo, read_only=False) as connection:
+            connection.execute(_SETTINGS)
             yield connection
 
-    def _configure(self, connection: database.Connection) -> None:
-        connection.execute(_SETTINGS)
+    async def _configure(self, connection: _Pooled) -> None:
+        await connection.execute(_SETTINGS)
 
-    def _check(self, connection: database.Connection) -> None:
+    async def _check(self, connection: _Pooled) -> None:
         try:
-            self.pool.check_connection(connection)
+            await self.pool.check_connection(connection)
         except psycopg.OperationalError:
-            self.pool.check()  # The others were lost with it.
+            await self.pool.check()  # The others were lost with it.
             raise

@@ -15,7 +15,7 @@ from topes_py.model.text import normalize
 
 # Valid values cost next to nothing. Where an edit makes most fail, fewer rows tell as much.
 _SECONDS = 0.04
-_ROWS_AT_ONCE = 250
+_ROWS_AT_ONCE = 50
 _MOST_SHOWN = 40
 _MOST_ALIKE = 5
 _CONTEXT = 40  # Characters shown of each stretch of a long value.
@@ -51,7 +51,7 @@ def preview(fmt: Format, shuffled: Sequence[str]) -> Preview:
             verdicts[value] = Verdict(score, reason)
             rows["valid"] -= 1
             rows[verdict_of(score)] += 1
-        if time.thread_time() > deadline:
+        if len(counts) >= _MOST_SHOWN and time.thread_time() > deadline:
             break
     worst = _varied(sorted(counts, key=lambda v: (verdicts[v].score, -counts[v])), verdicts)
     misfits = [

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from anyio import from_thread
 from fastapi import APIRouter
 from psycopg.sql import Identifier
 
@@ -87,14 +88,16 @@ def routes(database: Database) -> APIRouter:
         )
 
     @router.get("/columns")
-    def list_columns() -> list[dict[str, Any]]:
+    async def list_columns() -> list[dict[str, Any]]:
         """The text columns that the server's role may read, and the formats enforced on them."""
-        return database.rows(_COLUMNS)
+        return await database.rows(_COLUMNS)
 
     @router.get("/formats")
-    def list_formats() -> list[dict[str, Any]]:
+    async def list_formats() -> list[dict[str, Any]]:
         """The saved formats, in English."""
-        return database.rows("SELECT name, format AS english FROM topes.formats ORDER BY name")
+        return await database.rows(
+            "SELECT name, format AS english FROM topes.formats ORDER BY name"
+        )
 
     @router.post("/samples")
     def draw_sample(subject: Subject) -> dict[str, Any]:
@@ -106,7 +109,7 @@ def routes(database: Database) -> APIRouter:
             drawn.add(subject.examples)
         english = str(findings.learn(drawn, "auto")) if subject.infer else None
         key = samples.keep(findings.examples(drawn))
-        shapes = database.rows(_SHAPES, samples[key]) if any(samples[key]) else []
+        shapes = from_thread.run(database.rows, _SHAPES, samples[key]) if any(samples[key]) else []
         return {"sample": key, "rows": drawn.seen, "shapes": shapes, "english": english}
 
     @router.post("/preview")

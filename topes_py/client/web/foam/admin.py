@@ -27,32 +27,32 @@ def routes(database: Database) -> APIRouter:
     tokens = Tokens(database)
 
     @router.get("/mappings")
-    def list_mappings(search: str = "") -> list[dict[str, Any]]:
+    async def list_mappings(search: str = "") -> list[dict[str, Any]]:
         """The 200 most probable mappings whose names hold the text."""
-        return database.rows(_MAPPINGS, search)
+        return await database.rows(_MAPPINGS, search)
 
     @router.post("/mappings")
-    def find_mappings() -> None:
+    async def find_mappings() -> None:
         """Look for new mappings now."""
-        database.rows("SELECT topes_map()")
+        await database.rows("SELECT topes_map()")
 
     @router.get("/users")
-    def list_users() -> list[dict[str, Any]]:
+    async def list_users() -> list[dict[str, Any]]:
         """The users who have a token."""
-        return tokens.holders()
+        return await tokens.holders()
 
     @router.post("/users")
-    def issue_token(person: Person) -> dict[str, str]:
+    async def issue_token(person: Person) -> dict[str, str]:
         """Make a user's token, which cannot be read again."""
-        if not (token := tokens.issue(person.user)):
+        if not (token := await tokens.issue(person.user)):
             message = f"{excerpt(person.user)} has a token, which must be revoked first"
             raise HTTPException(HTTPStatus.CONFLICT, message)
         return {"user": person.user, "token": token}
 
     @router.delete("/users")
-    def revoke_token(person: Person) -> None:
+    async def revoke_token(person: Person) -> None:
         """End a user's token. What they have submitted stays."""
-        if not tokens.revoke(person.user):
+        if not await tokens.revoke(person.user):
             raise HTTPException(HTTPStatus.NOT_FOUND, f"{excerpt(person.user)} has no token")
 
     return router

@@ -49,35 +49,39 @@ def routes(database: Database) -> APIRouter:
     router = APIRouter(tags=["FOAM"])
     tokens = Tokens(database)
 
-    def identify(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> str:
-        if not (given and (user := tokens.holder(given.credentials))):
+    async def identify(
+        given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
+    ) -> str:
+        if not (given and (user := await tokens.holder(given.credentials))):
             raise HTTPException(HTTPStatus.UNAUTHORIZED, "the token is missing, wrong or revoked")
         return user
 
     caller = Depends(identify)
 
     @router.post("/submissions")
-    def report(new: Submission, request: Request, user: Annotated[str, caller]) -> None:
+    async def report(new: Submission, request: Request, user: Annotated[str, caller]) -> None:
         """Learn from a form that the user has submitted."""
         _require_own(new.form, request)
-        database.rows(_LEARN, new.form, Jsonb(new.fields), user, new.space)
+        await database.rows(_LEARN, new.form, Jsonb(new.fields), user, new.space)
 
     @router.post("/suggestions")
-    def suggest(ask: Question, request: Request, user: Annotated[str, caller]) -> list[Suggestion]:
+    async def suggest(
+        ask: Question, request: Request, user: Annotated[str, caller]
+    ) -> list[Suggestion]:
         """Likely values for a field, the best first."""
         _require_own(ask.form, request)
-        rows = database.rows(
+        rows = await database.rows(
             _SUGGEST, ask.form, ask.field, Jsonb(ask.filled), user, ask.prefix, ask.top, ask.space
         )
         return [Suggestion(**r, distinguishing=r["probability"] >= DISTINGUISHING) for r in rows]
 
     @router.post("/forget")
-    def forget(user: Annotated[str, caller]) -> dict[str, int]:
+    async def forget(user: Annotated[str, caller]) -> dict[str, int]:
         """Erase all that the user has submitted."""
-        return database.rows("SELECT topes_forget(%s) AS submissions", user)[0]
+        return (await database.rows("SELECT topes_forget(%s) AS submissions", user))[0]
 
     @router.post("/whoami")
-    def whoami(user: Annotated[str, caller]) -> dict[str, str]:
+    async def whoami(user: Annotated[str, caller]) -> dict[str, str]:
         """Whose token this is."""
         return {"user": user}
 
