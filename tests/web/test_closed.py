@@ -48,6 +48,9 @@ def test_it_recovers_when_the_database_comes_back(bindir):
         with serving(server.dsn) as web:
             assert web.request("GET", "formats").status_code == 200
             server.stop()
+            server.start()  # A restart between two requests goes unnoticed.
+            assert web.request("GET", "formats").status_code == 200
+            server.stop()
             column = {"source": {"table": "t", "column": "c"}}
             for response in (web.request("GET", "formats"), web.request("POST", "samples", column)):
                 assert response.status_code == 503

@@ -57,8 +57,10 @@ class Database:
         await connection.execute(_SETTINGS)
 
     async def _check(self, connection: _Pooled) -> None:
+        """With no round trip: a server that has gone has left its last words, and then the end."""
         try:
-            await self.pool.check_connection(connection)
+            connection.pgconn.consume_input()
+            connection.pgconn.consume_input()
         except psycopg.OperationalError:
             await self.pool.check()  # The others were lost with it.
             raise
