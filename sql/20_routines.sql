@@ -1,12 +1,13 @@
 -- Finding and running the functions that a saved format is compiled into.
 --
 -- No check reads the catalog, because a restore may load a user's table before it. Each format has
--- four generated functions, which pg_dump writes out with the schema:
+-- five generated functions, which pg_dump writes out with the schema:
 --
 --   english_KEY()     its text
 --   score_KEY(value)  the compiled score, which the planner inlines
 --   match_KEY(value)  the score of whatever score_KEY cannot settle
---   gate_KEY(value)   score_KEY, planned once for a connection, for enforcement
+--   valid_KEY(value)  true for most valid values, which is all that enforcement inlines
+--   gate_KEY(value)   score_KEY, planned once for a connection, for the rest
 
 CREATE OR REPLACE FUNCTION topes.key(fmt text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$

@@ -75,7 +75,11 @@ BEGIN
     PERFORM topes.define(topes.routine('score', key) || '(value text)',
         'RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE RETURN '
         || topes.call('saving.score_expression', ARRAY[english, matcher || '(value)']));
-    -- PostgreSQL plans a constraint anew for each statement, but keeps the plans of PL/pgSQL.
+    -- PostgreSQL plans a constraint anew for each statement, but keeps the plans of PL/pgSQL. So
+    -- enforcement inlines only the small test that most rows pass.
+    PERFORM topes.define(topes.routine('valid', key) || '(value text)',
+        'RETURNS boolean LANGUAGE sql STABLE PARALLEL SAFE RETURN '
+        || topes.call('saving.quick_proof', ARRAY[english]));
     PERFORM topes.define(topes.routine('gate', key) || '(value text)', format(
         'RETURNS float8 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 10 AS %L',
         format('BEGIN RETURN %s(value); END', topes.routine('score', key))));
@@ -90,7 +94,8 @@ DECLARE
     key text := topes.key(fmt);
 BEGIN
     PERFORM topes.rebuild_bucket(right(key, 1), leaving_out => key);
-    EXECUTE format('DROP FUNCTION %s(text), %s(text), %s(text), %s()', topes.routine('gate', key),
+    EXECUTE format('DROP FUNCTION %s(text), %s(text), %s(text), %s(text), %s()',
+        topes.routine('valid', key), topes.routine('gate', key),
         topes.routine('score', key), topes.routine('match', key), topes.routine('english', key));
     PERFORM topes.refresh_domains();
 END $$;

@@ -62,7 +62,9 @@ COMMENT ON FUNCTION topes.guarded_tables IS
 
 CREATE OR REPLACE FUNCTION topes.breach(fmt text, expression text, threshold float8) RETURNS text
 LANGUAGE sql STABLE
-RETURN format('%s(%s) %s', topes.routine('gate', topes.key(fmt)), expression,
+RETURN format('CASE WHEN %s(%s) THEN false ELSE %s(%2$s) %4$s END',
+    topes.routine('valid', topes.key(fmt)), expression,
+    topes.routine('gate', topes.key(fmt)),
     CASE WHEN threshold > 0 THEN format('< %L::float8', threshold) ELSE '= ''0''::float8' END);
 COMMENT ON FUNCTION topes.breach IS 'The condition for a value that enforcement refuses';
 

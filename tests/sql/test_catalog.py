@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-GENERATED = "SELECT count(*) FROM pg_proc WHERE proname ~ '^(english|match|score)_.*_[0-9a-f]{16}$'"
+GENERATED = "SELECT count(*) FROM pg_proc WHERE proname ~ '^[a-z]+_.*_[0-9a-f]{16}$'"
 
 # Each gives the score of '1234', after its setup has run on the same connection.
 READERS = {
@@ -117,7 +117,7 @@ def test_the_table_can_be_changed_directly(db):
     assert db.score("renamed", "12") == 1
     assert db.error("SELECT check_pattern('a', '12')").sqlstate == "42704"
     db.run("DELETE FROM topes.formats WHERE name = 'b'")
-    assert db.one(GENERATED) == 6
+    assert db.one(GENERATED) == 10
     db.run("TRUNCATE topes.formats")
     assert db.one(GENERATED) == 0
 

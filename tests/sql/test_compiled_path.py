@@ -16,6 +16,9 @@ def test_sql_and_the_matcher_agree(db, case):
     assert list(zip(values, db.column(SCORES, values), strict=True)) == [
         (value, score(fmt, value)) for value in values
     ]
+    refused = db.one("SELECT topes.breach('f', 'v', 1)")
+    below_one = db.column(f"SELECT v FROM unnest(%s::text[]) v WHERE {refused}", values)
+    assert below_one == [value for value in values if score(fmt, value) < 1]
 
 
 @pytest.mark.parametrize(

@@ -21,21 +21,20 @@ _MOST_PENALTIES = 5
 
 def score_expression(fmt: Format, otherwise: str) -> str:
     """The score of any value. `otherwise` is an expression for those that it cannot settle."""
-    alphabet = EUROPEAN if any(map(_expects_accents, fmt.shapes)) else ASCII
+    alphabet = _alphabet_for(fmt)
     proofs = [_Proofs(shape, alphabet) for shape in fmt.shapes]
     usual = [proof for proof in proofs if proof.shape.usual]
     unusual = [proof for proof in proofs if not proof.shape.usual]
     # If no usual shape has a score to offer, the first flawless unusual one settles it.
     quick = [p for p in unusual if p.keeps_to_alphabet and all(u.is_all_or_nothing for u in usual)]
     best = f"GREATEST({', '.join(proof.score(tried=proof in usual + quick) for proof in proofs)})"
-    foreign = all_of(["NOT topes.is_utf8()", _strays_from(ASCII)])
     beyond_proof = [
         f"{VALUE} IS NULL",
         f"{SIZE} > {limits.VALUE_LENGTH.most}",
         _strays_from(alphabet),
     ]
     return case(
-        (syntax.FALSE if alphabet is ASCII else foreign, otherwise),
+        (_misread(alphabet), otherwise),
         (any_of(proof.flawless for proof in usual), _float(1)),
         *((proof.flawless, _float(proof.shape.score)) for proof in quick),
         (f"{SIZE} = 0", _float(fmt.empty / 100)),
@@ -44,9 +43,25 @@ def score_expression(fmt: Format, otherwise: str) -> str:
     )
 
 
+def quick_proof(fmt: Format) -> str:
+    """True only for valid values, and for most of them: the first test of the score expression."""
+    alphabet = _alphabet_for(fmt)
+    flawless = any_of(_Proofs(shape, alphabet).flawless for shape in fmt.shapes if shape.usual)
+    return all_of([syntax.negation(_misread(alphabet)), flawless])
+
+
 def unicode_proof(fmt: Format) -> str:
     """True only for valid values, in a UTF8 database."""
     return any_of(_matches(s, regexes.flawless(s, UNICODE)) for s in fmt.shapes if s.usual)
+
+
+def _alphabet_for(fmt: Format) -> Alphabet:
+    return EUROPEAN if any(map(_expects_accents, fmt.shapes)) else ASCII
+
+
+def _misread(alphabet: Alphabet) -> str:
+    """True where the database's encoding would make a regex over the alphabet misread the value."""
+    return syntax.FALSE if alphabet is ASCII else f"(NOT topes.is_utf8() AND {_strays_from(ASCII)})"
 
 
 def _is_wide(shape: Shape) -> bool:

@@ -5,7 +5,7 @@ from topes_py.matching.examples import illustrate
 from topes_py.notation.printer import to_english
 from topes_py.plpython import read
 
-__all__ = ["score_expression", "tidy", "unicode_proof"]
+__all__ = ["quick_proof", "score_expression", "tidy", "unicode_proof"]
 
 
 def tidy(english: str) -> str:
@@ -16,6 +16,10 @@ def tidy(english: str) -> str:
 
 def score_expression(english: str, otherwise: str) -> str:
     return sql.score_expression(read(english), otherwise)
+
+
+def quick_proof(english: str) -> str:
+    return sql.quick_proof(read(english))
 
 
 def unicode_proof(english: str) -> str:
