@@ -29,9 +29,8 @@ AS $$ SELECT topes.generate(fmt, english) $$;"""
 def earlier_release(bindir):
     sql = sorted(install.SOURCES.glob("sql/[1-5]0_*.sql"))
     files = [*install.SOURCES.glob("migrations/001_*"), *sql]
-    old = "\n".join(file.read_text() for file in files).replace(
-        "|| topes.call(", "|| '1 * ' || topes.call("
-    )
+    compiling = "topes.call('saving.score_expression'"
+    old = "\n".join(file.read_text() for file in files).replace(compiling, f"'1 * ' || {compiling}")
     folder = Path(install.ask(bindir / "pg_config", "sharedir"), "extension")
     scripts = {**install.scripts({"0.0.1": 1}), "topes--0.0.1.sql": old + OLD_CATALOG}
     added = [folder / name for name in scripts if "0.0.1" in name]
