@@ -11,3 +11,16 @@ GRANT SELECT ON topes.formats TO PUBLIC;
 SELECT pg_catalog.pg_extension_config_dump('topes.formats', '');
 
 CREATE TYPE topes.reply AS (result text, sqlstate text, message text, detail text, hint text);
+
+-- Text has the layout of bytea. Two casts through this type cost nothing, and let the server's
+-- functions on bytes read a text. A single cast would change what ::bytea means to everyone.
+CREATE TYPE topes.bytes;
+CREATE FUNCTION topes.bytes_in(cstring) RETURNS topes.bytes
+LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'byteain';
+COMMENT ON FUNCTION topes.bytes_in IS 'Reads topes.bytes, as bytea is read';
+CREATE FUNCTION topes.bytes_out(topes.bytes) RETURNS cstring
+LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'byteaout';
+COMMENT ON FUNCTION topes.bytes_out IS 'Writes topes.bytes, as bytea is written';
+CREATE TYPE topes.bytes (INPUT = topes.bytes_in, OUTPUT = topes.bytes_out, LIKE = bytea);
+CREATE CAST (text AS topes.bytes) WITHOUT FUNCTION;
+CREATE CAST (topes.bytes AS bytea) WITHOUT FUNCTION;

@@ -66,28 +66,39 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN value IS NOT NULL THEN topes.call('checking.score', ARRAY[english, value])::float8 END;
 COMMENT ON FUNCTION topes.match IS 'The score that the matcher gives';
 
-CREATE OR REPLACE FUNCTION topes.look_up(fmt text, value text) RETURNS float8
-LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    english text := topes.english(fmt);
+-- The planner charges every row for this function, though few reach it: hence the cost.
+CREATE OR REPLACE FUNCTION topes.ask(action text, fmt text, value text) RETURNS text
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 AS $$
 BEGIN
-    RETURN CASE WHEN english IS NOT NULL THEN topes.match(english, value) END;
+    RETURN topes.call(action, ARRAY[topes.english(fmt), value]);
+END $$;
+COMMENT ON FUNCTION topes.ask IS 'Runs an action of topes_py on a saved format and a value';
+
+CREATE OR REPLACE FUNCTION topes.gate(fmt text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    gate text := topes.routine('gate', topes.key(fmt));
+BEGIN
+    IF to_regprocedure(gate || '(text)') IS NULL THEN
+        PERFORM topes.english(fmt);
+    END IF;
+    RETURN gate;
+END $$;
+COMMENT ON FUNCTION topes.gate IS 'The name of a saved format''s gate, or an error';
+
+CREATE OR REPLACE FUNCTION topes.look_up(fmt text, value text, OUT score float8)
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF fmt IS NOT NULL THEN
+        EXECUTE format('SELECT %s($1)', topes.gate(fmt)) INTO score USING value;
+    END IF;
 END $$;
 COMMENT ON FUNCTION topes.look_up IS 'The score by a format that is looked up for each value';
 
--- Once a format is saved, a generated topes.score(text, text) is the better fit for every call.
--- It overloads this one, and does not replace it, so that a dump can create it.
-CREATE OR REPLACE FUNCTION topes.score(fmt text, value anyelement) RETURNS float8
+-- Once a format is saved, a generated topes.score(text, text, text) is the better fit for every
+-- call. It overloads this one, and does not replace it, so that a dump can create it.
+CREATE OR REPLACE FUNCTION topes.score(key text, fmt text, value anyelement) RETURNS float8
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT topes.look_up(fmt, value)
 $$;
-COMMENT ON FUNCTION topes.score(text, anyelement) IS 'The score, until a format is saved';
-
--- Text has the layout of bytea, so the server's functions on bytes can read it without a copy.
-CREATE OR REPLACE FUNCTION topes.slice(value text, start integer, count integer) RETURNS bytea
-LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'bytea_substr';
-COMMENT ON FUNCTION topes.slice IS 'Some of the bytes of a text';
-
-CREATE OR REPLACE FUNCTION topes.skip(value text, bytes bytea) RETURNS bytea
-LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'bytealtrim';
-COMMENT ON FUNCTION topes.skip IS 'The bytes of a text, from the first that is not one of these';
+COMMENT ON FUNCTION topes.score(text, text, anyelement) IS 'The score, until a format is saved';

@@ -118,7 +118,7 @@ FROM topes.direct_uses
 JOIN pg_constraint c ON classid = c.tableoid AND objid = c.oid AND conrelid <> 0
 LEFT JOIN pg_attribute ON attrelid = conrelid AND ARRAY[attnum] = array_remove(conkey, '-6')  -- tableoid
 LEFT JOIN regexp_match(pg_get_constraintdef(c.oid),
-    $$'([^']*)'::double precision, (true|false)\)\s*ELSE true$$) AS options ON routine = 'admit_row'
+    $$'([^']*)'::double precision, (true|false)\)+(?: NOT VALID)?$$ || '$') AS options ON routine = 'admit_row'
 UNION ALL
 SELECT tgrelid::regclass,
     CASE WHEN managed THEN topes.trigger_column(tgrelid, tgname) ELSE arguments[1]::name END,

@@ -43,7 +43,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
             (SELECT string_agg(quote_ident(attname), ', ' ORDER BY attnum) FROM pg_attribute
              WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0),
             -- What topes_enforce adds would raise at the first row, and so could not count them.
-            coalesce((SELECT topes.breach($1, topes.as_text(tbl, col), threshold) FROM topes.enforced
+            coalesce((SELECT 'NOT ' || topes.passing($1, topes.as_text(tbl, col), threshold) FROM topes.enforced
                       WHERE managed AND (tbl, name, method) = (conrelid, conname, 'check')), breach)
         FROM checks
         UNION ALL
@@ -60,13 +60,13 @@ $$;
 COMMENT ON FUNCTION topes.guarded_tables IS
     'The stored tables that may check by a format, each with the condition for a row that fails';
 
-CREATE OR REPLACE FUNCTION topes.breach(fmt text, expression text, threshold float8) RETURNS text
-LANGUAGE sql STABLE
-RETURN format('CASE WHEN %s(%s) THEN false ELSE %s(%2$s) %4$s END',
-    topes.routine('valid', topes.key(fmt)), expression,
-    topes.routine('gate', topes.key(fmt)),
-    CASE WHEN threshold > 0 THEN format('< %L::float8', threshold) ELSE '= ''0''::float8' END);
-COMMENT ON FUNCTION topes.breach IS 'The condition for a value that enforcement refuses';
+CREATE OR REPLACE FUNCTION topes.passing(
+    fmt text, expression text, threshold float8, is_bulk text DEFAULT 'true')
+RETURNS text LANGUAGE sql STABLE
+RETURN format('(%s AND %s(%s) OR %s(%3$s) %5$s)',
+    is_bulk, topes.routine('valid', topes.key(fmt)), expression, topes.routine('gate', topes.key(fmt)),
+    CASE WHEN threshold > 0 THEN format('>= %L::float8', threshold) ELSE '> ''0''::float8' END);
+COMMENT ON FUNCTION topes.passing IS 'The condition for a value that enforcement lets in';
 
 CREATE OR REPLACE FUNCTION topes.census(source text, shown text, breach text) RETURNS text
 LANGUAGE sql STABLE

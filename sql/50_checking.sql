@@ -44,20 +44,22 @@ COMMENT ON FUNCTION topes.is_below IS
 CREATE OR REPLACE FUNCTION topes.require(fmt text, value text, threshold float8) RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    score float8 := topes.score(fmt, value);
+    score float8 := topes.look_up(fmt, value);
 BEGIN
     RETURN CASE WHEN topes.is_below(score, threshold) THEN topes.refuse(fmt, value) ELSE score END;
 END $$;
 COMMENT ON FUNCTION topes.require IS 'The score, or an error if it is below the threshold';
 
 -- The planner inlines this only while it has no SET, is not STRICT and has no sub-select. The body
--- is a string so that topes.score is resolved anew for each plan.
+-- is a string so that topes.score is resolved anew for each plan. For a name that is not constant,
+-- topes.score would bring in every format.
 CREATE OR REPLACE FUNCTION @extschema@.check_pattern(fmt text, value text, threshold float8 DEFAULT -1)
 RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
-        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE THEN topes.score(fmt, value)
+        WHEN topes.is_constant(fmt) IS NOT TRUE THEN topes.require(fmt, value, threshold)
+        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE THEN topes.score(topes.key(fmt), fmt, value)
         WHEN threshold OPERATOR(pg_catalog.<=) 1
-         AND topes.score(fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
+         AND topes.score(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
         ELSE topes.require(fmt, value, threshold)
     END
 $$;
@@ -65,11 +67,9 @@ COMMENT ON FUNCTION @extschema@.check_pattern IS
     'Scores a value from 0 (invalid) to 1 (valid), and raises if that is below the threshold';
 
 CREATE OR REPLACE FUNCTION @extschema@.topes_explain(fmt text, value text) RETURNS text
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    RETURN CASE WHEN topes.score(fmt, value) < 1
-        THEN topes.call('checking.explain', ARRAY[topes.english(fmt), value]) END;
-END $$;
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN @extschema@.check_pattern(fmt, value, -1) < 1
+    THEN topes.ask('checking.explain', fmt, value) END;
 COMMENT ON FUNCTION @extschema@.topes_explain IS
     'Why a value scores below 1, or NULL if it does not';
 
@@ -87,8 +87,8 @@ BEGIN
             HINT = 'Use BEFORE INSERT OR UPDATE ... FOR EACH ROW '
                    'EXECUTE FUNCTION topes_check(''column'', ''format'').';
     END IF;
-    EXECUTE format('SELECT ($1).%I::text', column_name) INTO value USING NEW;
-    score := topes.score(fmt, value);
+    EXECUTE format('SELECT ($1).%I::text, %s(($1).%1$I::text)', column_name, topes.gate(fmt))
+    INTO value, score USING NEW;
     IF score = 0 OR (TG_NARGS = 3 AND topes.is_below(score, TG_ARGV[2]::float8)) THEN
         PERFORM topes.refuse(fmt, value, TG_RELID, column_name, TG_NAME);
     END IF;

@@ -5,7 +5,7 @@ CREATE OR REPLACE FUNCTION topes.admit(
     fmt text, value text, tbl regclass, col name, guard name, threshold float8, warn boolean)
 RETURNS boolean LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    score float8 := topes.score(fmt, value);
+    score float8 := topes.look_up(fmt, value);
 BEGIN
     IF score = 0 OR score < threshold THEN
         PERFORM topes.refuse(fmt, value, tbl, col, guard);
@@ -13,7 +13,7 @@ BEGIN
         RAISE WARNING USING
             MESSAGE = format('%s is questionable for format %s',
                 topes.located(value, tbl, col), topes.quoted(fmt)),
-            DETAIL = topes.call('checking.explain', ARRAY[topes.english(fmt), value]);
+            DETAIL = topes.ask('checking.explain', fmt, value);
     END IF;
     RETURN true;
 END $$;
@@ -22,7 +22,7 @@ COMMENT ON FUNCTION topes.admit IS 'Refuses a value of a column, warns of it, or
 -- The column is looked up, since it may have been renamed. So may the constraint.
 CREATE OR REPLACE FUNCTION topes.admit_row(
     fmt text, value text, tbl oid, guard text, threshold float8, warn boolean)
-RETURNS boolean LANGUAGE plpgsql STABLE COST 1 SET search_path = pg_catalog, pg_temp AS $$
+RETURNS boolean LANGUAGE plpgsql STABLE STRICT COST 1 SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     col name;
 BEGIN
@@ -59,8 +59,8 @@ DECLARE
     value text := topes.as_text(tbl, col);
     failures text;
 BEGIN
-    EXECUTE topes.census(tbl::text, value, format('CASE WHEN %s THEN true ELSE %s END',
-        topes.too_long(value), topes.breach(fmt, value, threshold))) INTO failures;
+    EXECUTE topes.census(tbl::text, value, format('CASE WHEN %s THEN true ELSE NOT %s END',
+        topes.too_long(value), topes.passing(fmt, value, threshold))) INTO failures;
     IF failures IS NOT NULL THEN
         RAISE check_violation USING
             MESSAGE = format('column %s of %s has values that do not match format %s',
@@ -158,17 +158,18 @@ BEGIN
     guard := topes.free_name(tbl, col);
     IF method = 'check' THEN
         EXECUTE format(
-            'ALTER TABLE %s ADD CONSTRAINT %I CHECK (CASE WHEN %s
-             THEN topes.admit_row(%L, %s, tableoid, %2$L, %6$L, %7$L) ELSE true END) %8$s',
-            tbl, guard, topes.breach(fmt, value, trips_at), fmt, value, threshold, warn,
-            CASE WHEN new_rows_only THEN 'NOT VALID' END);
+            'ALTER TABLE %s ADD CONSTRAINT %I
+             CHECK (%s OR topes.admit_row(%L, %s, tableoid, %2$L, %6$L, %7$L)) %8$s',
+            tbl, guard, topes.passing(fmt, value, trips_at, 'topes.is_bulk()'),
+            fmt, value, threshold, warn, CASE WHEN new_rows_only THEN 'NOT VALID' END);
     ELSE
         -- AFTER, to see the row as other triggers leave it; ALWAYS, to hold on a subscriber.
         EXECUTE format(
-            'CREATE TRIGGER %1$I AFTER INSERT OR UPDATE ON %2$s FOR EACH ROW WHEN (%3$s)
+            'CREATE TRIGGER %1$I AFTER INSERT OR UPDATE ON %2$s FOR EACH ROW WHEN (NOT %3$s)
              EXECUTE FUNCTION topes.admit_change(%4$L, %5$L, %6$L);
              ALTER TABLE %2$s ENABLE ALWAYS TRIGGER %1$I',
-            guard, tbl, topes.breach(fmt, 'NEW.' || value, trips_at), fmt, threshold, warn);
+            guard, tbl, topes.passing(fmt, 'NEW.' || value, trips_at, 'topes.is_bulk()'),
+            fmt, threshold, warn);
     END IF;
     RETURN guard;
 END $$;

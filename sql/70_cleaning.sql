@@ -1,11 +1,9 @@
 -- Finding the faults in a table, and mending them. All of it runs with the caller's rights.
 
 CREATE OR REPLACE FUNCTION @extschema@.topes_reformat(fmt text, value text) RETURNS text
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    RETURN CASE WHEN topes.score(fmt, value) = 1 THEN value
-        ELSE topes.call('cleaning.reformat', ARRAY[topes.english(fmt), value]) END;
-END $$;
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN @extschema@.check_pattern(fmt, value, -1) < 1
+    THEN topes.ask('cleaning.reformat', fmt, value) WHEN fmt IS NOT NULL THEN value END;
 COMMENT ON FUNCTION @extschema@.topes_reformat IS
     'A value in the usual shape, or NULL if that takes a guess';
 

@@ -41,7 +41,7 @@ separators = several(st.one_of(st.sampled_from(SIGNS), st.sampled_from("-."), wo
 spans = st.builds(
     lambda low, extra: Span(low, None if extra is None else low + extra),
     st.integers(1, 3),
-    st.sampled_from([0, 0, 0, 1, 2, None, 70]),
+    st.sampled_from([0, 0, 0, 1, 2, None, 12, 70]),
 )
 classes = st.one_of(
     st.just(DIGITS),

@@ -16,8 +16,8 @@ def test_sql_and_the_matcher_agree(db, case):
     assert list(zip(values, db.column(SCORES, values), strict=True)) == [
         (value, score(fmt, value)) for value in values
     ]
-    refused = db.one("SELECT topes.breach('f', 'v', 1)")
-    below_one = db.column(f"SELECT v FROM unnest(%s::text[]) v WHERE {refused}", values)
+    passing = db.one("SELECT topes.passing('f', 'v', 1)")
+    below_one = db.column(f"SELECT v FROM unnest(%s::text[]) v WHERE NOT {passing}", values)
     assert below_one == [value for value in values if score(fmt, value) < 1]
 
 
@@ -33,8 +33,9 @@ def test_sql_and_the_matcher_agree(db, case):
         ("at least 7", ["6", "7", "0006", "0007", "0010", "0" * 90 + "7", "9" * 90]),
         (" or ".join(f'"w{n}"' for n in range(3000)) + "\n1 letter", ["w2999x", "w3000x"]),
         ("1 to 60 letters, optional.\n" * 200, ["abc", "abc1"]),
+        ('2 to 20 letters, followed by "-". 1 digit', ["a" * n + "-1" for n in range(24)]),
     ],
-    ids=["long", "up to long", "many repeats", "padded", "long list", "many parts"],
+    ids=["long", "up to long", "many repeats", "padded", "long list", "many parts", "generous"],
 )
 def test_formats_past_what_a_regex_can_count(db, english, values):
     db.save("f", english)
@@ -70,6 +71,14 @@ def test_a_constant_name_leaves_no_lookup_in_the_plan(db):
     )
     assert "octet_length" in plan
     assert not any(name in plan for name in ("check_pattern", "bucket", "look_up"))
+
+
+@pytest.mark.parametrize("function", ["check_pattern", "topes_explain", "topes_reformat"])
+def test_a_name_from_a_column_brings_no_format_into_the_plan(db, function):
+    db.save("f", "5 digits")
+    query = f"EXPLAIN VERBOSE SELECT {function}({{}}, relname::text) FROM pg_class"
+    assert "ltrim" in " ".join(db.column(query.format("'f'")))
+    assert "ltrim" not in " ".join(db.column(query.format("relkind::text")))
 
 
 def test_a_parallel_plan_can_reach_the_matcher(db):

@@ -31,6 +31,19 @@ def test_a_refusal_names_the_table_column_part_and_an_example(db, method):
     assert db.python_calls("INSERT INTO item VALUES ('KD-204')") == 0
 
 
+def test_only_a_statement_of_many_rows_inlines_the_check(db, method):
+    db.run(enforce(method))
+    gate = db.one("SELECT topes.gate('sku')")
+    calls = "SELECT coalesce(pg_stat_get_xact_function_calls(%s::regproc), 0)"
+    with db.connection.transaction():
+        db.run("SET LOCAL track_functions = 'pl'")
+        db.run("INSERT INTO item SELECT 'AB-' || n FROM generate_series(100, 199) n")
+        assert db.one(calls, gate) == 0
+        db.run("INSERT INTO item VALUES ('KD-204')")
+        assert db.one(calls, gate) == 1
+    assert db.error("INSERT INTO item SELECT note FROM item UNION SELECT 'x'").sqlstate == "23514"
+
+
 def test_rows_that_would_fail_are_counted_and_named(db, method):
     db.run("INSERT INTO item SELECT 'AB-' || n FROM generate_series(101, 198) n")
     db.run("INSERT INTO item VALUES ('AB-1'), ('n/a'), ('n/a'), (repeat('x', 100001))")

@@ -12,7 +12,7 @@ from topes_py import limits
 from topes_py.compiler import syntax
 from topes_py.compiler.alphabets import ASCII
 from topes_py.compiler.numbers import allowed_ranges
-from topes_py.compiler.syntax import SIZE, TEXT, VALUE, all_of, any_of, bytes_literal, literal
+from topes_py.compiler.syntax import BYTES, SIZE, TEXT, all_of, any_of, bytes_literal, literal
 from topes_py.model.characters import ANY, DIGITS, Characters
 from topes_py.model.constraints import (
     Constraint,
@@ -39,7 +39,7 @@ class _Field(NamedTuple):
 
     @property
     def sql(self) -> str:
-        return f"topes.slice({VALUE}, {self.start + 1}, {self.width})"
+        return f"substr({BYTES}, {self.start + 1}, {self.width})"
 
 
 class Layout(NamedTuple):
@@ -64,8 +64,7 @@ def _lone_part(shape: Shape) -> str | None:
     if others or part.repeat or (part.before.flawless, part.after.flawless) != (("",), ("",)):
         return None
     if (texts := choices((part.pattern, *part.tests))) is not None:
-        listing = ", ".join(literal(text) for text in texts if text.isascii())
-        return f"{TEXT} IN ({listing})" if listing else syntax.FALSE
+        return syntax.is_among(BYTES, filter(str.isascii, texts))
     if part.tests:
         return None
     characters, length = part.pattern.characters, part.pattern.length
@@ -91,7 +90,7 @@ def _fixed(shape: Shape) -> Layout | None:
         for gap, width in zip(gaps, [*(field.width for field in fields), 0], strict=True)
     )
     classes = _classes(fields, "".join(gaps))
-    return Layout(all_of([f"{TEXT} LIKE {literal(template)}", *classes]), tests)
+    return Layout(all_of([f"{BYTES} LIKE {bytes_literal(template)}", *classes]), tests)
 
 
 def _lay_out(shape: Shape) -> tuple[list[_Field], list[str]] | None:
@@ -126,7 +125,7 @@ def _classes(fields: Sequence[_Field], separators: str) -> Iterator[str]:
         yield _only(characters | Characters.of(separators))
         for separator, count in Counter(separators).items():
             too_many = f"%{syntax.like_escape(separator)}" * (count + 1) + "%"
-            yield f"{TEXT} NOT LIKE {literal(too_many)}"
+            yield f"{BYTES} NOT LIKE {bytes_literal(too_many)}"
     else:
         for field in fields:
             if not isinstance(field.part.constraints[0], Literal):  # Else its list says more.
@@ -139,8 +138,7 @@ def _unbroken(test: Constraint, field: _Field) -> str | None:
             holds = _field_has_only(field, characters) if field.width in length else syntax.FALSE
         case Literal(texts):
             fitting = [t for t in texts if t.isascii() and field.part.pattern.holds(t)]
-            listing = ", ".join(map(bytes_literal, fitting))
-            holds = f"{field.sql} IN ({listing})" if fitting else syntax.FALSE
+            holds = syntax.is_among(field.sql, fitting)
         case Substring(texts, place):
             likes = (_LIKE[place].format(syntax.like_escape(t)) for t in texts if t.isascii())
             holds = any_of(f"{field.sql} LIKE {bytes_literal(like)}" for like in likes)
@@ -157,7 +155,7 @@ def _unbroken(test: Constraint, field: _Field) -> str | None:
 def _only(characters: Characters) -> str:
     members = _ascii_members(characters)
     if len(members) <= _MOST_TRIMMED:
-        return f"topes.skip({VALUE}, {bytes_literal(members)}) = ''"
+        return f"ltrim({BYTES}, {bytes_literal(members)}) = ''"
     return f"{TEXT} !~ {literal(str(ASCII.bracket(characters, negated=True)))}"
 
 
@@ -170,7 +168,7 @@ def _field_has_only(field: _Field, characters: Characters) -> str:
     ):
         # The frame's LIKE comes first, so these bytes exist.
         return all_of(
-            f"topes.byte({VALUE}, {place}) BETWEEN {ord(members[0])} AND {ord(members[-1])}"
+            f"get_byte({BYTES}, {place}) BETWEEN {ord(members[0])} AND {ord(members[-1])}"
             for place in range(field.start, field.start + field.width)
         )
     return f"ltrim({field.sql}, {bytes_literal(members)}) = ''"

@@ -4,19 +4,35 @@ The expression proves the score of values over one alphabet, and hands the rest 
 proof has to be sound, but need not be complete.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 from topes_py import limits
 from topes_py.compiler import layouts, regexes, syntax
 from topes_py.compiler.alphabets import ASCII, EUROPEAN, UNICODE, Alphabet
 from topes_py.compiler.layouts import Layout
 from topes_py.compiler.regexes import Regex
-from topes_py.compiler.syntax import SIZE, TEXT, VALUE, all_of, any_of, case, literal
+from topes_py.compiler.syntax import (
+    BYTES,
+    SIZE,
+    TEXT,
+    VALUE,
+    all_of,
+    any_of,
+    bytes_literal,
+    case,
+    literal,
+)
 from topes_py.model.characters import ANY
-from topes_py.model.constraints import Wrapped
+from topes_py.model.constraints import Span, Wrapped
 from topes_py.model.format import Format, Shape
 
 _UNPROVEN = "2::float8"  # Above every score, so that it wins among the shapes.
 # A product of this many penalties has no more digits than the matcher keeps.
 _MOST_PENALTIES = 5
+_GENEROUS = 12  # Each count is a state, and a regex with many is slow for every value.
+_IS_UTF8 = "topes.is_utf8()"
 
 
 def score_expression(fmt: Format, otherwise: str) -> str:
@@ -47,12 +63,18 @@ def quick_proof(fmt: Format) -> str:
     """True only for valid values, and for most of them: the first test of the score expression."""
     alphabet = _alphabet_for(fmt)
     flawless = any_of(_Proofs(shape, alphabet).flawless for shape in fmt.shapes if shape.usual)
-    return all_of([syntax.negation(_misread(alphabet)), flawless])
+    return all_of([syntax.TRUE if alphabet is ASCII else _IS_UTF8, flawless])
 
 
 def unicode_proof(fmt: Format) -> str:
     """True only for valid values, in a UTF8 database."""
     return any_of(_matches(s, regexes.flawless(s, UNICODE)) for s in fmt.shapes if s.usual)
+
+
+def remote_proof(fmt: Format, *, is_utf8: bool) -> str:
+    """True only for valid values. postgres_fdw sends it on, since it has no COLLATE."""
+    alphabet = UNICODE if is_utf8 else ASCII
+    return any_of(_matches(s, regexes.flawless(s, alphabet), VALUE) for s in fmt.shapes if s.usual)
 
 
 def _alphabet_for(fmt: Format) -> Alphabet:
@@ -61,7 +83,7 @@ def _alphabet_for(fmt: Format) -> Alphabet:
 
 def _misread(alphabet: Alphabet) -> str:
     """True where the database's encoding would make a regex over the alphabet misread the value."""
-    return syntax.FALSE if alphabet is ASCII else f"(NOT topes.is_utf8() AND {_strays_from(ASCII)})"
+    return syntax.FALSE if alphabet is ASCII else f"(NOT {_IS_UTF8} AND {_strays_from(ASCII)})"
 
 
 def _is_wide(shape: Shape) -> bool:
@@ -86,11 +108,8 @@ class _Proofs:
         if self._layout:
             self.flawless, self._is_exact = self._layout.flawless, True
         else:
-            regex = regexes.flawless(shape, alphabet, compact=True)
-            self.flawless, self._is_exact = (
-                _looped(shape, alphabet) or _matches(shape, regex),
-                regex.exact,
-            )
+            matches, self._is_exact = self._by_regex(partial(regexes.flawless, compact=True))
+            self.flawless = _looped(shape, alphabet) or matches
         self.is_all_or_nothing = self._is_exact and not self._soft
         self.keeps_to_alphabet = not self._layout or shape.parts[0].pattern.characters != ANY
 
@@ -102,10 +121,20 @@ class _Proofs:
             cases.append((self._layout.frame, product))
             settled = not any(isinstance(constraint, Wrapped) for constraint in self._soft)
         if not settled:
-            possible = regexes.possible(self.shape, self._alphabet)
-            lapsed = self._only_lapse() if possible.exact and self._is_exact else None
-            cases.append((_matches(self.shape, possible), lapsed or _UNPROVEN))
+            possible, is_exact = self._by_regex(regexes.possible)
+            lapsed = self._only_lapse() if is_exact and self._is_exact else None
+            cases.append((possible, lapsed or _UNPROVEN))
         return case(*cases, otherwise=_float(0))
+
+    def _by_regex(self, write: Callable[[Shape, Alphabet], Regex]) -> tuple[str, bool]:
+        """A condition, and whether it is exact. Short values get a regex that need not count."""
+        uncounted, longest = _without_large_counts(self.shape)
+        short, full = (write(shape, self._alphabet) for shape in (uncounted, self.shape))
+        condition = _matches(self.shape, full)
+        if uncounted != self.shape:
+            is_short = f"{SIZE} <= {longest}"
+            condition = case((is_short, _matches(uncounted, short)), otherwise=condition)
+        return condition, short.exact and full.exact
 
     def _only_lapse(self) -> str | None:
         """The score of a possible value that is not flawless, if only one thing can be amiss."""
@@ -131,6 +160,19 @@ class _Proofs:
         return case((firm, f"({product})::float8"), otherwise=_float(0))
 
 
+def _without_large_counts(shape: Shape) -> tuple[Shape, int]:
+    """The shape less its generous limits on length, and the size up to which that is the same."""
+    parts, longest = [], limits.VALUE_LENGTH.most
+    for part in shape.parts:
+        first, *others = part.constraints
+        low, high = part.pattern.length.low, part.pattern.length.high
+        if first is part.pattern and high and high - low >= _GENEROUS:
+            part = replace(part, constraints=(replace(part.pattern, length=Span(low)), *others))
+            longest = min(longest, high)
+        parts.append(part)
+    return replace(shape, parts=tuple(parts)), longest
+
+
 def _looped(shape: Shape, alphabet: Alphabet) -> str | None:
     """For one part repeated so many times: a regex for any number of repeats, and LIKE to count."""
     part, *others = shape.parts
@@ -144,8 +186,8 @@ def _looped(shape: Shape, alphabet: Alphabet) -> str | None:
     counted = syntax.like_escape(separator).join("%" * part.count.low)
     return all_of(
         [
-            f"{TEXT} LIKE {literal(counted + '_')}",
-            f"{TEXT} NOT LIKE {literal(counted + syntax.like_escape(separator) + '%')}",
+            f"{BYTES} LIKE {bytes_literal(counted + '_')}",
+            f"{BYTES} NOT LIKE {bytes_literal(counted + syntax.like_escape(separator) + '%')}",
             _matches(shape, regexes.any_repeats(part, alphabet)),
         ]
     )
@@ -159,9 +201,9 @@ def _float(number: float) -> str:
     return f"{number}::float8"
 
 
-def _matches(shape: Shape, regex: Regex) -> str:
+def _matches(shape: Shape, regex: Regex, text: str = TEXT) -> str:
     if regex.pattern is None:
         return syntax.FALSE
     not_empty = f"{SIZE} > 0" if all(part.optional for part in shape.parts) else syntax.TRUE
     anchored = literal(f"^{regex.pattern}$")
-    return all_of([not_empty, f"{SIZE} <= {regex.longest}", f"{TEXT} ~ {anchored}"])
+    return all_of([not_empty, f"{SIZE} <= {regex.longest}", f"{text} ~ {anchored}"])

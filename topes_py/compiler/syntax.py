@@ -5,6 +5,7 @@ from collections.abc import Iterable
 VALUE = "value"
 # Other collations make regexes and LIKE slower, or make them raise.
 TEXT = f'{VALUE} COLLATE "C"'
+BYTES = f"{VALUE}::topes.bytes::bytea"
 SIZE = f"octet_length({VALUE})"
 TRUE, FALSE = "true", "false"
 
@@ -16,6 +17,12 @@ def literal(text: str) -> str:
 
 def bytes_literal(text: str) -> str:
     return literal("\\x" + text.encode().hex()) + "::bytea"
+
+
+def is_among(expression: str, texts: Iterable[str]) -> str:
+    """Whether some bytes are one of the texts. One array is quicker to plan than a list."""
+    items = ",".join(rf"\\x{text.encode().hex()}" for text in texts)
+    return f"{expression} = ANY ({literal('{' + items + '}')}::bytea[])" if items else FALSE
 
 
 def like_escape(text: str) -> str:

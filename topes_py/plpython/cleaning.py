@@ -3,9 +3,7 @@
 import json
 
 from topes_py import profiling, reformatting
-from topes_py.compiler import regexes
-from topes_py.compiler.alphabets import ASCII, UNICODE
-from topes_py.compiler.syntax import any_of, literal
+from topes_py.compiler import sql
 from topes_py.errors import LimitExceeded
 from topes_py.matching import matcher, reasons
 from topes_py.notation.printer import to_english
@@ -29,15 +27,7 @@ def finding(english: str, value: str) -> str:
 
 
 def remote_proof(english: str, encoding: str) -> str:
-    """True only for a valid `value`. postgres_fdw sends it on, since it has no COLLATE."""
-    alphabet = UNICODE if encoding == "UTF8" else ASCII
-    found = (regexes.flawless(shape, alphabet) for shape in read(english).shapes if shape.usual)
-    return any_of(
-        f"(octet_length(value) BETWEEN 1 AND {regex.longest}"
-        f" AND value ~ {literal(f'^{regex.pattern}$')})"
-        for regex in found
-        if regex.pattern is not None
-    )
+    return sql.remote_proof(read(english), is_utf8=encoding == "UTF8")
 
 
 def profile(examples: Examples) -> str:
