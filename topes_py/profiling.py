@@ -8,7 +8,7 @@ from topes_py import limits
 from topes_py.errors import LimitExceeded
 from topes_py.inference import methods
 from topes_py.interrupts import checkpoint
-from topes_py.matching import matcher
+from topes_py.matching.verdicts import Judge
 from topes_py.model.characters import ANY
 from topes_py.model.constraints import Pattern
 from topes_py.model.format import Format
@@ -37,7 +37,8 @@ def profile(values: Sequence[str | None]) -> Profile:
     tallies = (len(values), values.count(None), values.count(""), len(counts))
     readable = [v for v in values if v is not None and len(v) <= limits.VALUE_LENGTH.most]
     fmt = methods.infer(readable) if any(readable) else None
-    scores = {value: _score(fmt, value) for value in _paced(counts)}
+    judge = Judge(fmt) if fmt else None
+    scores = {value: _score(judge, value) for value in _paced(counts)}
     outliers = sorted((s, -counts[value], value) for value, s in scores.items() if s < 1)
     return Profile(
         *tallies,
@@ -58,17 +59,16 @@ def _paced(values: Iterable[str]) -> Iterator[str]:
         yield value
 
 
-def _score(fmt: Format | None, value: str) -> float:
+def _score(judge: Judge | None, value: str) -> float:
     try:
-        return matcher.score(fmt, value) if fmt else 0
+        return judge.score(value) if judge else 0
     except LimitExceeded:
         return 0
 
 
 def _shape(fmt: Format) -> str:
     first, *others = fmt.shapes[0].parts
-    if not others and first.pattern.characters == ANY and not first.tests:
-        return "free text"
-    if fmt.shapes[0].parts[0].pattern == Pattern(ANY) and fmt.notes:
+    is_anything = not others and first.pattern.characters == ANY and not first.tests
+    if is_anything or (first.pattern == Pattern(ANY) and fmt.notes):
         return "free text"
     return " or ".join(shape.example or "long text" for shape in fmt.shapes if shape.usual)

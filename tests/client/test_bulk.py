@@ -29,7 +29,8 @@ def test_a_remembered_verdict_is_the_matchers(case, rng):
         swaps = {ord(c): rng.choice(kind) for kind in ("0123569", "abfz", "ABFZ") for c in kind}
         alike = value.translate(swaps)
         expected = matcher.score(fmt, alike), reasons.explain(fmt, alike)
-        assert (checker.judge(alike) or (1, None)) == expected
+        assert (checker.judge.verdict(alike) or (1, None)) == expected
+        assert checker.judge.score(alike) == expected[0]
 
 
 def test_valid_values_never_reach_the_matcher():

@@ -15,7 +15,6 @@ from topes_py.client.bulk import Checker, Outlier
 from topes_py.errors import TopesError
 from topes_py.inference import methods
 from topes_py.interrupts import BATCH_SIZE
-from topes_py.matching import matcher, reasons
 from topes_py.matching.examples import illustrate
 from topes_py.model import format as model
 from topes_py.notation.parser import from_english
@@ -37,12 +36,13 @@ class Format:
         A missing value gives None.
         """
         text = _text(value)
-        return None if text is None else matcher.score(self.definition, text)
+        return None if text is None else self._checker.judge.score(text)
 
     def explain(self, value: str | None) -> str | None:
         """Why the value scores below 1, or None if it does not."""
         text = _text(value)
-        return None if text is None else reasons.explain(self.definition, text)
+        verdict = None if text is None else self._checker.judge.verdict(text)
+        return verdict.reason if verdict else None
 
     def reformat(self, value: str | None) -> str | None:
         """The value in the usual shape, or None if that takes a guess."""

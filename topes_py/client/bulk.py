@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import regex
 
-from topes_py.client.verdicts import Judge
 from topes_py.compiler import regexes
 from topes_py.compiler.alphabets import ASCII, UNICODE, Alphabet
+from topes_py.matching.verdicts import Judge
 from topes_py.model.format import Format
 
 _END = "\0"  # Follows each value. No alphabet has it, so no pattern can run past it.
@@ -34,11 +34,11 @@ class Outlier(NamedTuple):
 class Checker:
     def __init__(self, fmt: Format) -> None:
         self._format = fmt
-        self.judge = Judge(fmt).verdict
+        self.judge = Judge(fmt)
 
     def outliers(self, values: Sequence[str | None]) -> Iterator[Outlier]:
         for position in self.unproven(values):
-            if (value := values[position]) is not None and (verdict := self.judge(value)):
+            if (value := values[position]) is not None and (verdict := self.judge.verdict(value)):
                 yield Outlier(position, value, *verdict)
 
     def unproven(self, values: Sequence[str | None]) -> Sequence[int]:

@@ -12,9 +12,9 @@ from topes_py.client.bulk import Checker
 from topes_py.client.sampling import Sample
 from topes_py.client.sources import Progress
 from topes_py.client.sources.cells import Batch, Column, Row, Stretch
-from topes_py.client.verdicts import Verdict
 from topes_py.errors import LimitExceeded
 from topes_py.inference import methods
+from topes_py.matching.verdicts import Verdict
 
 
 class Finding(NamedTuple):
@@ -84,7 +84,7 @@ class Search:
         for position in checker.unproven(values):
             value = values[position] or ""
             try:
-                verdict = checker.judge(value)
+                verdict = checker.judge.verdict(value)
             except LimitExceeded as error:  # One huge cell must not hide the other outliers.
                 verdict = Verdict(0.0, f"The value cannot be checked: {error.message}.")
             if verdict and not (self._only_invalid and verdict.score):

@@ -14,6 +14,7 @@ from topes_py.inference.auto import codes
 from topes_py.interrupts import checkpoint
 from topes_py.matching import matcher
 from topes_py.matching.examples import illustrate
+from topes_py.matching.verdicts import Judge
 from topes_py.model.characters import ANY, CAPITALS, CASELESS, DIGITS, LOWERCASE, Characters
 from topes_py.model.constraints import (
     ALWAYS,
@@ -41,13 +42,15 @@ _FAMILIES = (DIGITS, LOWERCASE, CAPITALS, CASELESS)
 def widen(fmt: Format, examples: Iterable[str | None]) -> Format:
     """A format that gives each example 1, and no value less than before."""
     fmt = illustrate(fmt)
+    judge = Judge(fmt)
     for example in sorted({normalize(example) for example in examples if example is not None}):
         checkpoint()
         if not example:
             fmt = replace(fmt, empty=ALWAYS)
-        elif matcher.score(fmt, example) < 1:
+        elif judge.score(example) < 1:
             options = (Format(s, fmt.empty, fmt.notes) for s in _options(fmt.shapes, example))
             fmt = next(option for option in options if matcher.score(option, example) == 1)
+            judge = Judge(fmt)
     return illustrate(fmt)
 
 

@@ -5,9 +5,9 @@ import json
 from topes_py import profiling, reformatting
 from topes_py.compiler import sql
 from topes_py.errors import LimitExceeded
-from topes_py.matching import matcher, reasons
 from topes_py.notation.printer import to_english
 from topes_py.plpython import Examples, read
+from topes_py.plpython.checking import judge
 
 __all__ = ["finding", "profile", "reformat", "remote_proof"]
 
@@ -17,9 +17,8 @@ def reformat(english: str, value: str) -> str | None:
 
 
 def finding(english: str, value: str) -> str:
-    fmt = read(english)
     try:
-        score, reason = matcher.score(fmt, value), reasons.explain(fmt, value)
+        score, reason = judge(english).verdict(value) or (1, None)
         found = {"score": score, "reason": reason, "suggestion": reformat(english, value)}
     except LimitExceeded as error:
         found = {"score": 0, "reason": f"{error.message.capitalize()}."}

@@ -47,12 +47,12 @@ def _parse(file: IO[bytes], source: Source) -> etree._Element:
 
 def _open_default_namespaces(root: etree._Element) -> dict[str, str]:
     """Let an XPath name elements just as the document does. Returns the document's prefixes."""
-    prefixes: dict[str, str] = {}
-    for element in root.iter(etree.Element):
-        prefixes |= {prefix: uri for prefix, uri in element.nsmap.items() if prefix}
-        if element.prefix is None:
-            element.tag = etree.QName(element).localname
-    return prefixes
+    declared = dict.fromkeys(pair for _, pair in etree.iterwalk(root, events=["start-ns"]) if pair)
+    for uri in (uri for prefix, uri in declared if uri and not prefix):
+        for element in root.iter(f"{{{uri}}}*"):
+            if element.prefix is None:
+                element.tag = etree.QName(element).localname
+    return {prefix: uri for prefix, uri in declared if prefix}
 
 
 def _select(root: etree._Element, xpath: str, prefixes: dict[str, str]) -> list[Any]:

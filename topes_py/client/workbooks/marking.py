@@ -39,19 +39,21 @@ def mark(book: Path, output: Path, findings: Iterable[Finding]) -> None:
         for sheet in package.edit(workbook).iterfind("{*}sheets/{*}sheet"):
             if found := by_sheet.get(sheet.get("name")):
                 part = parts[sheet.attrib[RELATIONSHIP_ID]]
-                for cell, finding in _cells(package.edit(part), found):
+                for cell, finding in _cells(package.edit_rows(part), found):
                     highlights.apply(cell, QUESTIONABLE_COLOUR if finding.score else INVALID_COLOUR)
                 commenter.add(part, {cell: finding.reason for cell, finding in found.items()})
         package.save(draft)
 
 
-def _cells(sheet: Element, found: Mapping[Cell, Finding]) -> Iterator[tuple[Element, Finding]]:
+def _cells(
+    rows: Iterable[Element], found: Mapping[Cell, Finding]
+) -> Iterator[tuple[Element, Finding]]:
     """A row or a cell need not state its place, and an empty cell need not exist."""
     columns_by_row = defaultdict(list)
     for number, column in found:
         columns_by_row[number].append(column)
     number = 0
-    for row in sheet.iterfind("{*}sheetData/{*}row"):
+    for row in rows:
         number = int(row.get("r", number + 1))
         if number not in columns_by_row:
             continue

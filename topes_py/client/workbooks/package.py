@@ -5,6 +5,7 @@ shapes and slicers. Here, a part that is not edited is copied byte for byte.
 """
 
 import posixpath
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from urllib.parse import unquote
@@ -20,6 +21,7 @@ RELATIONSHIP_ID = f"{{{OFFICE}}}id"
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _CONTENT_TYPES = "[Content_Types].xml"
+_ROWS = b"<?topes rows?>"  # Keeps their place in a sheet.
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
 
 
@@ -32,6 +34,7 @@ class Package:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
         self._edited: dict[str, Element | bytes] = {}
+        self._rows: dict[str, bytearray] = {}
 
     def read(self, part: str) -> bytes:
         return self._archive.read(part)
@@ -45,6 +48,24 @@ class Package:
         if not isinstance(root, Element):
             root = self._edited[part] = etree.fromstring(self.read(part), _PARSER)
         return root
+
+    def edit_rows(self, part: str) -> Iterator[Element]:
+        """A sheet's rows, each to be changed in its turn. After them, `edit` gives the rest.
+
+        As a tree, a whole sheet would take twenty times the memory that it takes as text.
+        """
+        self._rows[part] = rows = bytearray()
+        with self._archive.open(part) as file:
+            parsing = etree.iterparse(file, tag="{*}row", resolve_entities=False, no_network=True)
+            for _, row in parsing:
+                if etree.QName(next(row.iterancestors())).localname == "sheetData":
+                    yield row
+                    rows += etree.tostring(row, encoding="UTF-8", with_tail=False)
+                    row.clear()
+        assert parsing.root is not None
+        [data] = parsing.root.findall("{*}sheetData")
+        data[:] = [etree.ProcessingInstruction("topes", "rows")]
+        self.write(part, parsing.root)
 
     def related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of a kind that this one refers to, by id. The package itself is ""."""
@@ -72,6 +93,7 @@ class Package:
                 content = self._edited.get(part)
                 if isinstance(content, Element):
                     content = etree.tostring(content, encoding="UTF-8", standalone=True)
+                    content = content.replace(_ROWS, self._rows.get(part, b""))
                 copy.writestr(part, self.read(part) if content is None else content)
 
     def _links(self, part: str) -> Element:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from topes_py.client.bulk import Checker
 from topes_py.client.changes import verdict_of
-from topes_py.client.verdicts import Verdict
 from topes_py.matching import reasons
+from topes_py.matching.verdicts import Verdict
 from topes_py.model.format import Format
 from topes_py.model.quoting import escape
 from topes_py.model.text import normalize

@@ -1,13 +1,13 @@
 """Scores and reasons, remembered for values that a format cannot tell apart.
 
 To a format of "5 digits", 9801 and 2046 are the same mistake. Each has the twins 0000 and 1111,
-made by swapping characters for others that every constraint treats alike. If the twins get the
-same reason, it quotes none of the swapped characters, and so it holds for all such values.
+made by swapping characters for others that every constraint treats alike. Twins have one score. If
+they also get the same reason, it quotes none of the swapped characters, and holds for them all.
 """
 
 import string
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from topes_py.matching import matcher, reasons
@@ -30,13 +30,20 @@ class Judge:
         groups = _interchangeable(fmt)
         self._first, self._second = ({ord(c): g[n] for g in groups for c in g} for n in (0, 1))
         self._met: set[str] = set()
+        self._score = lru_cache(_REMEMBERED)(partial(matcher.score, fmt))
         self._exactly = lru_cache(_REMEMBERED)(self._match)
+
+    def score(self, value: str) -> float:
+        if len(value) > _LONGEST_REMEMBERED:
+            return matcher.score(self._format, value)
+        # Beyond ASCII, a mark may compose with one letter and not another.
+        return self._score(value.translate(self._first) if value.isascii() else value)
 
     def verdict(self, value: str) -> Verdict | None:
         """None for a valid value."""
         if len(value) > _LONGEST_REMEMBERED:
             return self._match(value)
-        if value.isascii():  # Elsewhere, a mark may compose with one letter and not another.
+        if value.isascii():
             twin = value.translate(self._first)
             if twin in self._met:  # Twins pay only for a mistake that comes again.
                 verdict = self._exactly(twin)
@@ -47,7 +54,7 @@ class Judge:
         return self._exactly(value)
 
     def _match(self, value: str) -> Verdict | None:
-        score = matcher.score(self._format, value)
+        score = self.score(value)
         return Verdict(score, reasons.explain(self._format, value) or "") if score < 1 else None
 
 
