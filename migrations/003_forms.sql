@@ -53,6 +53,7 @@ CREATE TABLE topes.links (
     other bigint,
     prior float8 NOT NULL CHECK (prior BETWEEN 0 AND 1),
     chained boolean NOT NULL,
+    dormant boolean NOT NULL DEFAULT false,
     PRIMARY KEY (field, other)
 );
 COMMENT ON TABLE topes.links IS 'The mappings that are being followed';

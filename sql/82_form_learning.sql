@@ -42,7 +42,10 @@ BEGIN
     ), new_trials AS (
         INSERT INTO topes.trials
         SELECT kept.field, other, id, author, agreed
-        FROM kept, LATERAL (SELECT other FROM topes.links l WHERE l.field = kept.field OFFSET 0) AS link,
+        FROM kept, LATERAL (
+                SELECT other FROM topes.links l WHERE l.field = kept.field AND NOT dormant AND (
+                    SELECT true FROM topes.cells c WHERE (c.author, c.field) = (kept.author, other) LIMIT 1)
+                OFFSET 0) AS link,
             topes.agrees(author, other, topes.term(value)) AS agreed
         WHERE value <> '' AND agreed IS NOT NULL
     )

@@ -5,36 +5,50 @@ CREATE OR REPLACE FUNCTION topes.spelling(term text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN translate(term, ' .,-''()/', '');
 COMMENT ON FUNCTION topes.spelling IS 'A term without its spaces and punctuation';
 
--- In a number or a short word, one character makes another value and not a slip.
+-- In a number, one character makes another value and not a slip.
+CREATE OR REPLACE FUNCTION topes.is_slip(a text, b text) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    WHILE a <> '' AND left(a, 1) = left(b, 1) LOOP
+        a := substr(a, 2);
+        b := substr(b, 2);
+    END LOOP;
+    RETURN (left(a, 1) || left(b, 1)) COLLATE "C" !~ '[0-9]' AND (
+        substr(a, 2) IN (substr(b, 2), b) OR a = substr(b, 2) OR reverse(left(a, 2)) || substr(a, 3) = b);
+END $$;
+COMMENT ON FUNCTION topes.is_slip IS 'Whether one letter is changed, added, left out or swapped';
+
+-- One slip makes a short word another word, and leaves one end of a longer word as it was.
 CREATE OR REPLACE FUNCTION topes.is_near(a text, b text) RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN a = b OR length(a) >= 5 AND abs(length(a) - length(b)) <= 1 AND EXISTS (
-    SELECT FROM generate_series(1, length(a) + 1) AS n
-    WHERE left(a, n - 1) = left(b, n - 1) AND (substr(a, n, 1) || substr(b, n, 1)) COLLATE "C" !~ '[0-9]'
-      AND (substr(a, n + 1) IN (substr(b, n + 1), substr(b, n)) OR substr(a, n) = substr(b, n + 1)
-        OR reverse(substr(a, n, 2)) || substr(a, n + 2) = substr(b, n)));
+RETURN a = b OR length(a) >= 5 AND abs(length(a) - length(b)) <= 1
+    AND (left(a, 2) = left(b, 2) OR right(a, 2) = right(b, 2)) AND topes.is_slip(a, b);
 COMMENT ON FUNCTION topes.is_near IS 'Whether two spellings differ by one slip at most';
 
 CREATE OR REPLACE FUNCTION topes.agrees(who bigint, other bigint, entered text) RETURNS boolean
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off AS $$
+DECLARE
+    spelled text COLLATE "C" := topes.spelling(entered);
 BEGIN
     IF EXISTS (SELECT FROM topes.cells WHERE author = who AND field = other AND term = entered COLLATE "C") THEN
         RETURN true;
     END IF;
     -- Near-spellings are sought among the neighbours in the index.
-    RETURN (SELECT bool_or(topes.is_near(topes.spelling(entered), topes.spelling(term))) FROM (
-        (SELECT term FROM topes.cells WHERE author = who AND field = other AND term > entered COLLATE "C"
-         ORDER BY term LIMIT 8)
-        UNION
-        (SELECT term FROM topes.cells WHERE author = who AND field = other AND term < entered COLLATE "C"
-           AND term > '' ORDER BY term DESC LIMIT 8)) AS neighbours);
+    RETURN (SELECT bool_or(topes.is_near(spelled, neighbour)) FROM (
+        (SELECT topes.spelling(term) FROM topes.cells
+         WHERE author = who AND field = other AND term > entered COLLATE "C" ORDER BY term LIMIT 8)
+        UNION ALL
+        (SELECT topes.spelling(term) FROM topes.cells
+         WHERE author = who AND field = other AND term < entered COLLATE "C" AND term > ''
+         ORDER BY term DESC LIMIT 8)) AS neighbours (neighbour));
 END $$;
 COMMENT ON FUNCTION topes.agrees IS 'Whether a user has entered a term in a field; NULL if nothing';
 
 -- The prior weighs as four trials, so 0.25 is Beta(1, 3). Only the latest trials count, so that a
 -- mapping can change when a form does.
 CREATE OR REPLACE VIEW topes.strengths AS
-SELECT field, other, chained, (
+SELECT field, other, chained, dormant, (
     SELECT (4 * prior + count(*) FILTER (WHERE agreed)) / (4 + count(*))
     FROM (SELECT agreed FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other)
           ORDER BY submission DESC LIMIT 100) AS latest) AS probability
@@ -82,7 +96,9 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     )
     INSERT INTO topes.trials SELECT field, other, submission, author, agreed FROM (
         SELECT *, row_number() OVER (PARTITION BY field, other, agreed ORDER BY submission) AS nth
-        FROM untried JOIN entries USING (field), topes.agrees(author, other, term) AS agreed) AS tried
+        FROM untried JOIN entries e USING (field), topes.agrees(author, other, term) AS agreed
+        WHERE (SELECT true FROM topes.cells c WHERE (c.author, c.field) = (e.author, other) LIMIT 1)
+    ) AS tried
     WHERE NOT agreed OR agreed AND nth > 1
 $$;
 COMMENT ON FUNCTION topes.try_on_history IS 'Tries new mappings on the submissions before them';
@@ -102,11 +118,16 @@ COMMENT ON FUNCTION topes.link_chains IS 'Seeds a mapping across each two likely
 
 CREATE OR REPLACE FUNCTION @extschema@.topes_map() RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    -- Some fifty trials in a row have failed. One "n/a" can start such a mapping between any two
+    -- fields, and trying them all would slow every submission.
+    hopeless CONSTANT float8 := 0.02;
 BEGIN
     PERFORM topes.require_application('look for mappings');
     LOCK topes.links IN SHARE UPDATE EXCLUSIVE MODE;  -- Runs take turns. Learning does not wait.
     PERFORM topes.discard_dropped_watches();
     -- What no trial bears on is found again, unless its value has been forgotten.
+    DELETE FROM topes.trials WHERE (field, other) IN (SELECT field, other FROM topes.links WHERE dormant);
     DELETE FROM topes.links l
     WHERE NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other));
     PERFORM topes.link_shared_values();
@@ -117,6 +138,8 @@ BEGIN
             SELECT ctid, field, other, row_number() OVER (PARTITION BY field, other ORDER BY submission DESC) AS age
             FROM topes.trials) AS aged
         WHERE age > 100 OR (field, other) NOT IN (SELECT field, other FROM topes.links));
+    UPDATE topes.links SET dormant = true
+    WHERE (field, other) IN (SELECT field, other FROM topes.strengths WHERE probability < hopeless);
     RETURN (SELECT count(*) FROM topes.links);
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_map IS

@@ -100,7 +100,7 @@ BEGIN
     FOR mapping IN
         SELECT f.*, s.probability FROM topes.strengths s,
             LATERAL (SELECT * FROM topes.fields WHERE field = s.other LIMIT 1) AS f
-        WHERE s.field = topes.digest(form_key, target) AND s.probability >= 0.1
+        WHERE s.field = topes.digest(form_key, target) AND NOT s.dormant AND s.probability >= 0.1
           AND topes.may_read_form(f.form, f.form_name)
           -- An application's right to read a table is not its users' right, on some other form.
           AND (asker = topes.digest(0, topes.caller())
@@ -112,7 +112,8 @@ BEGIN
         SELECT coalesce(jsonb_object_agg(best.name, e.value), '{}') INTO evidence
         FROM jsonb_each_text(filled - target) AS e, LATERAL (
             SELECT f.name FROM topes.strengths s JOIN topes.fields f ON f.field = s.other
-            WHERE s.field = topes.digest(form_key, e.key) AND f.form = mapping.form AND s.probability >= 0.25
+            WHERE s.field = topes.digest(form_key, e.key) AND f.form = mapping.form
+              AND NOT s.dormant AND s.probability >= 0.25
             ORDER BY s.probability DESC LIMIT 1) AS best;
         -- The mapping already allows for a user entering something new, so their own values share it all.
         RETURN QUERY SELECT p.value,

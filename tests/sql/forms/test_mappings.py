@@ -34,3 +34,29 @@ def test_own_details_reach_a_new_form_and_chains_seed_mappings(forms, db):
     assert forms.filled_in("b", "fname", "mary") == "Mary"
     assert forms.values("c", "given", "mary") == ["Mary"]
     assert forms.values("b", "fname", "eve") == []
+
+
+@pytest.mark.parametrize(
+    ("other", "is_near"),
+    [
+        *((slip, True) for slip in ["argaret", "margare", "margaretx", "xmargaret", "mazgaret"]),
+        *((slip, True) for slip in ["amrgaret", "margarte", "margaret"]),
+        *((other, False) for other in ["margaret2", "mzrgarzt", "margar", "ragmaret"]),
+    ],
+)
+def test_one_slip_is_a_near_spelling(db, other, is_near):
+    assert db.one("SELECT topes.is_near('margaret', %s)", other) == is_near
+
+
+def test_a_hopeless_mapping_rests_until_the_next_search(forms, db):
+    forms.learn("a", "u", name="n/a")
+    for value in ["n/a", *range(60)]:
+        forms.learn("b", "u", code=value)
+    db.run("SELECT topes_map()")
+    hopeless = strength(db, "b", "a")
+    for name in NAMES:
+        forms.learn("a", "u", name=name)
+        forms.learn("b", "u", code=name)
+    assert strength(db, "b", "a") == hopeless < 0.02
+    db.run("SELECT topes_map()")
+    assert strength(db, "b", "a") > 0.1

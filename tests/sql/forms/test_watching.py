@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import psycopg
 import pytest
 
@@ -63,6 +65,18 @@ def test_eight_open_transactions_never_wait(db):
     for writer in writers:
         writer.run("COMMIT")
     assert db.one("SELECT count(*) FROM topes.cells") == 128
+
+
+def test_eight_writers_lose_nothing_while_mappings_are_sought(db):
+    def write(writer):
+        for n in range(40):
+            writer.run("SELECT topes_learn(%s, %s, 'u')", f"f{n % 3}", f'{{"a": {n}, "b": "x"}}')
+            if n % 10 == 0:
+                writer.run("SELECT topes_map()")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(write, [db.another() for _ in range(8)]))
+    assert db.one("SELECT count(*) FROM topes.cells") == 8 * 40 * 2
 
 
 def test_mappings_do_not_open_a_closed_table(forms, db, trips, role):
