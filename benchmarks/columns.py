@@ -17,10 +17,10 @@ class Kind(NamedTuple):
         rng = random.Random(self.name)
         for _ in range(count):
             value = self.make(rng)
-            yield _damage(value, rng) if rng.random() < bad_share else value
+            yield damage(value, rng) if rng.random() < bad_share else value
 
 
-def _damage(value: str, rng: random.Random) -> str:
+def damage(value: str, rng: random.Random) -> str:
     at = rng.randrange(len(value))
     slips = (value[:at] + rng.choice("#;/") + value[at:], value + " ", "n/a", "?" + value[1:])
     return rng.choice(slips)
@@ -34,7 +34,7 @@ def _digits(rng: random.Random, size: int) -> str:
     return _run(rng, string.digits, size)
 
 
-def _word(rng: random.Random, vowels: str = "aeiou") -> str:
+def word(rng: random.Random, vowels: str = "aeiou") -> str:
     syllables = (
         rng.choice("bdfghklmnprstvz") + rng.choice(vowels) for _ in range(rng.randint(2, 4))
     )
@@ -42,14 +42,14 @@ def _word(rng: random.Random, vowels: str = "aeiou") -> str:
 
 
 def _email(rng: random.Random) -> str:
-    local = _word(rng) + rng.choice(["", f".{_word(rng)}", str(rng.randrange(100))])
-    return f"{local}@{rng.choice(['', '', 'mail.'])}{_word(rng)}.{rng.choice(['com', 'org', 'de'])}"
+    local = word(rng) + rng.choice(["", f".{word(rng)}", str(rng.randrange(100))])
+    return f"{local}@{rng.choice(['', '', 'mail.'])}{word(rng)}.{rng.choice(['com', 'org', 'de'])}"
 
 
 def _name(rng: random.Random) -> str:
     """About half of these have an accent."""
     first, last, other = (
-        _word(rng, "aeiou" * 9 + "\u00e9\u00e1\u00f6\u00fc\u0117").title() for _ in range(3)
+        word(rng, "aeiou" * 9 + "\u00e9\u00e1\u00f6\u00fc\u0117").title() for _ in range(3)
     )
     return f"{first} {last}" + (f"-{other}" if rng.random() < 0.05 else "")
 

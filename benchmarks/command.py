@@ -2,18 +2,14 @@
 
 import argparse
 import csv
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks.columns import KINDS
+from benchmarks.measuring import TOPES, Cost, cost_of_command
 
-TOPES = Path(sys.executable).with_name("topes")
 ROWS = 1_000_000
 BAD_SHARE = 0.01
 _READ = "import csv, sys\nfor row in csv.reader(open(sys.argv[1], newline='')): pass"
@@ -22,23 +18,9 @@ _PHONE = (
 )
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def cost(*command: str | Path) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise RuntimeError(f"{command} failed")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
-
-
 def best(commands: list[list[str | Path]], runs: int) -> list[Cost]:
     """The commands take turns, so that a busy moment slows them all."""
-    rounds = [[cost(*command) for command in commands] for _ in range(runs)]
+    rounds = [[cost_of_command(*command) for command in commands] for _ in range(runs)]
     return [min(costs) for costs in zip(*rounds, strict=True)]
 
 

@@ -4,10 +4,10 @@ import json
 import sys
 from statistics import median
 from time import perf_counter
-from typing import Any
 
 import psycopg
 
+from benchmarks.measuring import Connection
 from topes_py.server.sandbox import sandbox
 
 SAMPLES = 300
@@ -27,13 +27,13 @@ BYTES = """SELECT (pg_total_relation_size('topes.cells')
     + pg_total_relation_size('topes.submissions')) / count(*) FROM topes.submissions"""
 
 
-def milliseconds(connection: psycopg.Connection[Any], query: str, *arguments: str) -> float:
+def milliseconds(connection: Connection, query: str, *arguments: str) -> float:
     start = perf_counter()
     connection.execute(query, arguments).fetchall()
     return 1000 * (perf_counter() - start)
 
 
-def measure(connection: psycopg.Connection[Any], size: int) -> str:
+def measure(connection: Connection, size: int) -> str:
     suggest = "SELECT * FROM topes_suggest('f', %s, %s, %s)"
     learn = "SELECT topes_learn('f', %s, %s)"
     suggesting, learning = [], []

@@ -2,18 +2,15 @@
 
 import argparse
 import math
-import re
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from pathlib import Path
-from typing import Any
 
 import psycopg
 
 from benchmarks.columns import KINDS, Kind
+from benchmarks.measuring import Connection, best_times, copy, cost_of_query, load
 from topes_py.model.characters import Characters
 from topes_py.model.format import Format
 from topes_py.notation.parser import from_english
@@ -22,12 +19,10 @@ from topes_py.server.cluster import Cluster
 from topes_py.server.conda import NEWEST_MAJOR
 from topes_py.server.sandbox import sandbox
 
-Connection = psycopg.Connection[Any]
 Figures = Iterator[tuple[str, float]]
 
 ROWS = 1_000_000
-RUNS = 3
-INSERTS = 5_000
+INSERTS = 1_000
 FEW_ROWS = 500
 UNUSED_CHARACTERS = [*map(chr, range(1, 32)), *"!$%&*<=>^"]
 AUDIT = "SELECT count(*) FROM t WHERE check_pattern('f', v, -1) < 1"
@@ -35,17 +30,6 @@ INFER = "SELECT topes_infer(array_agg(v)) FROM (SELECT v FROM t LIMIT {}) s"
 SETUP = """
 CREATE FUNCTION hand_over(examples text[]) RETURNS int LANGUAGE plpython3u AS 'return len(examples)'
 """
-
-
-def best_times(*works: Callable[[], object], runs: int = RUNS) -> list[float]:
-    """The least time of each. They take turns, so that a busy moment falls on all alike."""
-    best = [math.inf] * len(works)
-    for _ in range(runs):
-        for index, work in enumerate(works):
-            start = time.perf_counter()
-            work()
-            best[index] = min(best[index], time.perf_counter() - start)
-    return best
 
 
 class Bench:
@@ -59,26 +43,19 @@ class Bench:
         options = "-c max_parallel_workers_per_gather=0"
         return psycopg.connect(self._dsn, autocommit=True, options=options, prepare_threshold=10**9)
 
-    def _times(self, *queries: str, runs: int = RUNS) -> list[float]:
+    def _times(self, *queries: str, runs: int = 3) -> list[float]:
         works = (lambda query=query: self._connection.execute(query) for query in queries)
         return best_times(*works, runs=runs)
 
-    def _copy(self, table: str, values: list[str]) -> None:
-        with self._connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
-            copy.write("\n".join(values) + "\n")
-
-    def _load(self, values: list[str]) -> None:
-        self._connection.execute("DROP TABLE IF EXISTS t; CREATE UNLOGGED TABLE t (v text)")
-        self._copy("t", values)
-        self._connection.execute("VACUUM ANALYZE t")
-
     def _audit_speedup(self) -> float:
-        ours, theirs = self._times(AUDIT, f"SELECT count(*) FROM t WHERE v !~ {self._regex}")
+        ours, theirs = self._times(
+            AUDIT, f"SELECT count(*) FROM t WHERE v !~ {self._regex}", runs=5
+        )
         return theirs / ours
 
     def figures(self, sections: list[str]) -> Figures:
         values = list(self._kind.values(ROWS, bad_share=0.01))
-        self._load(values)
+        load(self._connection, values)
         self._connection.execute("SELECT topes_save('f', topes_infer(array_agg(v))) FROM t")
         if "inference" in sections:
             yield from self._inference(values, with_peer="rexpy" in sections)
@@ -86,7 +63,7 @@ class Bench:
             yield "audit, 1% bad: regex / topes", self._audit_speedup()
             yield "first check on a connection, ms", self._first_check() * 1000
             yield from self._many_formats()
-            self._load(list(self._kind.values(ROWS, bad_share=0.4)))
+            load(self._connection, self._kind.values(ROWS, bad_share=0.4))
             yield "audit, 40% bad: regex / topes", self._audit_speedup()
         if "enforcement" in sections:
             yield from self._enforcement()
@@ -106,13 +83,7 @@ class Bench:
             yield f"infer {label}, ms", seconds * 1000
         yield "infer 100, ms", self._times(INFER.format(100), runs=20)[0] * 1000
         with self._connect() as fresh:
-            fresh.execute(INFER.format(ROWS))
-            status = Path(f"/proc/{fresh.info.backend_pid}/status")
-            if status.exists():
-                yield (
-                    "infer 1M, peak MB",
-                    int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) / 1024,
-                )
+            yield "infer 1M, peak MB", cost_of_query(fresh, INFER.format(ROWS)).megabytes
 
     def _first_check(self) -> float:
         def check(connection: Connection) -> None:
@@ -135,8 +106,10 @@ class Bench:
                 part.pattern, characters=part.pattern.characters | Characters.of(extra)
             )
             first = replace(part, constraints=(pattern, *part.constraints[1:]))
-            copy = Format((replace(shape, parts=(first, *other_parts)), *other_shapes))
-            self._connection.execute("SELECT topes_save(%s, %s)", [f"c{number}", to_english(copy)])
+            variant = Format((replace(shape, parts=(first, *other_parts)), *other_shapes))
+            self._connection.execute(
+                "SELECT topes_save(%s, %s)", [f"c{number}", to_english(variant)]
+            )
 
         def checks(count: int, rows: int) -> Callable[[], object]:
             total = " + ".join(f"check_pattern('c{number}', v)" for number in range(count))
@@ -153,14 +126,14 @@ class Bench:
             CREATE UNLOGGED TABLE by_regex (v text CHECK (v ~ {self._regex}));
             SELECT topes_enforce('by_format', 'v', 'f')""")
         tables = ("by_format", "by_regex")
-        ours, theirs = best_times(*(lambda t=t: self._copy(t, values) for t in tables))
+        ours, theirs = best_times(*(partial(copy, self._connection, t, values) for t in tables))
         yield "COPY: regex CHECK / topes_enforce", theirs / ours
 
         def insert(table: str) -> None:
             for value in values[:INSERTS]:
                 self._connection.execute(f"INSERT INTO {table} VALUES (%s)", [value], prepare=True)
 
-        ours, theirs = best_times(*(lambda t=t: insert(t) for t in tables))
+        ours, theirs = best_times(*(partial(insert, t) for t in tables), runs=15)
         yield "INSERT: regex CHECK / topes_enforce", theirs / ours
         loop = """DO $$ DECLARE one text; BEGIN FOR one IN TABLE by_regex LIMIT {} LOOP
                   INSERT INTO {} VALUES (one); COMMIT; END LOOP; END $$"""
@@ -182,7 +155,7 @@ def catalog_figures(server: Cluster) -> Figures:
             connection.execute("SELECT topes_save(%s, '5 digits')", [f"f{number}"])
         connection.execute(f"CREATE TABLE t AS SELECT n::text v FROM generate_series(1, {ROWS}) n")
         connections.append(connection)
-    for label, rows, runs in (("1M rows", ROWS, RUNS), ("one row, with planning", 1, 200)):
+    for label, rows, runs in (("1M rows", ROWS, 3), ("one row, with planning", 1, 200)):
         query = f"SELECT sum(check_pattern('f0', v)) FROM (SELECT v FROM t LIMIT {rows}) s"
         one, many = best_times(*(partial(c.execute, query) for c in connections), runs=runs)
         yield f"1,000 formats saved / one: {label}", many / one

@@ -3,22 +3,18 @@
 import argparse
 import asyncio
 import json
-import os
 import random
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import psycopg
 
 from benchmarks.columns import KINDS
-from benchmarks.operations import Connection, load
+from benchmarks.measuring import Connection, Served, load, serving
 from topes_py.server.conda import NEWEST_MAJOR
 from topes_py.server.sandbox import sandbox
 
@@ -64,7 +60,7 @@ async def timed(request: Awaitable[Any]) -> float:
 async def time_editor(post: Post) -> str:
     """Opening the column, an edit that changes no verdict, and one that makes most rows fail."""
     start = time.perf_counter()
-    drawn = await post("samples", source={"table": "source", "column": "v"})
+    drawn = await post("samples", source={"table": "t", "column": "v"})
     line = f"{time.perf_counter() - start:7.1f}"
     for action, text in (("rename", "head"), ("add part", "")):
         draft = {key: drawn[key] for key in ("english", "sample")}
@@ -109,13 +105,13 @@ async def time_suggestions(connection: Connection, port: int | None, token: str)
     print(f"{CLIENTS} clients: {rate:.0f} suggestions a second, with no errors")
 
 
-async def measure(connection: Connection, link: str, names: list[str]) -> None:
-    port, token = urlsplit(link).port, link.partition("token=")[2]
+async def measure(connection: Connection, web: Served, names: list[str]) -> None:
+    port, token = urlsplit(web.url).port, web.token
     await time_suggestions(connection, port, token)
     print(f"{'':10} {'open':>7} | {'harmless edit, ms':^19} | {'breaking edit, ms':^19}")
     print(f"{'':10} {'s':>7}" + " | median   max   rows" * 2)
     for kind in (kind for kind in KINDS if kind.name in names):
-        load(connection, kind, ROWS, bad_share=0.01)
+        load(connection, kind.values(ROWS, bad_share=0.01))
         async with client(port, token) as post:
             print(f"{kind.name:10} {await time_editor(post)}", flush=True)
 
@@ -125,17 +121,12 @@ def main() -> None:
     parser.add_argument("--pg", type=int, default=NEWEST_MAJOR)
     parser.add_argument("--columns", nargs="*", default=[kind.name for kind in KINDS])
     options = parser.parse_args()
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-    with sandbox(options.pg) as server, psycopg.connect(server.dsn, autocommit=True) as connection:
-        command = [str(Path(sys.executable).with_name("topes")), "serve", "--port=0"]
-        with subprocess.Popen(
-            [*command, "--dbname", server.dsn], stdout=subprocess.PIPE, text=True, env=environment
-        ) as web:
-            try:
-                link = next(web.stdout or iter(())).strip()
-                asyncio.run(measure(connection, link, options.columns))
-            finally:
-                web.terminate()
+    with (
+        sandbox(options.pg) as server,
+        psycopg.connect(server.dsn, autocommit=True) as connection,
+        serving(server.dsn) as web,
+    ):
+        asyncio.run(measure(connection, web, options.columns))
 
 
 if __name__ == "__main__":
