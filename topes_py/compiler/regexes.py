@@ -193,7 +193,11 @@ def _number(rules: Sequence[Numeric], low: int, high: int | None) -> Regex:
 
 
 def _one_of(texts: Sequence[str], alphabet: Alphabet) -> Regex:
-    return _either(Regex(regex_for(t), states=len(t)) for t in texts if alphabet.spells(t))
+    """Single characters share a bracket, which PostgreSQL treats as one kind of character."""
+    texts = list(filter(alphabet.spells, texts))
+    singles = "".join(text for text in texts if len(text) == 1)
+    others = [Regex(regex_for(text), states=len(text)) for text in texts if len(text) != 1]
+    return _either([Regex(f"[{regex_for(singles)}]", states=1), *others] if singles else others)
 
 
 def _either(options: Iterable[Regex]) -> Regex:

@@ -33,6 +33,7 @@ _UNPROVEN = "2::float8"  # Above every score, so that it wins among the shapes.
 _MOST_PENALTIES = 5
 _GENEROUS = 12  # Each count is a state, and a regex with many is slow for every value.
 _IS_UTF8 = "topes.is_utf8()"
+_MAY_BE_FOREIGN = f"(NOT {_IS_UTF8} OR {SIZE} > length({VALUE}))"  # Quicker than a regex.
 
 
 def score_expression(fmt: Format, otherwise: str) -> str:
@@ -47,7 +48,7 @@ def score_expression(fmt: Format, otherwise: str) -> str:
     beyond_proof = [
         f"{VALUE} IS NULL",
         f"{SIZE} > {limits.VALUE_LENGTH.most}",
-        _strays_from(alphabet),
+        all_of([_MAY_BE_FOREIGN, _strays_from(alphabet)]),
     ]
     return case(
         (_misread(alphabet), otherwise),
