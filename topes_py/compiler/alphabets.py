@@ -4,15 +4,13 @@ Any string over one of these alphabets is already normalized and has no marks, s
 its characters just as the matcher does.
 """
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from topes_py.compiler import spelling
+from topes_py.compiler.spelling import Range
 from topes_py.model.characters import Characters, kind_of
 from topes_py.model.text import is_mark, normalize
-
-Range = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -35,11 +33,8 @@ class Alphabet:
 
     def bracket(self, characters: Characters, *, negated: bool = False) -> str | None:
         """A regex for one character of the class, or None if this alphabet has none."""
-        spans = (
-            _escape(a) + "-" * (b > a + 1) + _escape(b) * (b > a)
-            for a, b in _ranges(self, characters)
-        )
-        return f"[{'^' * negated}{inside}]" if (inside := "".join(spans)) else None
+        ranges = _ranges(self, characters)
+        return spelling.bracket(ranges, negated=negated) if ranges else None
 
 
 ASCII = Alphabet(((0x01, 0x7F),))
@@ -57,17 +52,6 @@ UNICODE = Alphabet(
 )
 
 
-def regex_for(text: str) -> str:
-    return "".join(_escape(ord(character)) for character in text)
-
-
-def _escape(code: int) -> str:
-    character = chr(code)
-    if not " " <= character <= "~":
-        return f"\\u{code:04x}"
-    return character if character.isalnum() else re.escape(character)
-
-
 def _is_plain(character: str) -> bool:
     return not is_mark(character) and normalize(character) == character
 
@@ -77,12 +61,4 @@ def _ranges(alphabet: Alphabet, characters: Characters) -> list[Range]:
     whole = [b for b in alphabet.uniform_blocks if chr(b[0]) in Characters(kinds=characters.kinds)]
     candidates = {chr(code) for a, b in alphabet.blocks for code in range(a, b + 1)}
     members = (c for c in candidates | characters.listed if c in characters and alphabet.spells(c))
-    return _runs(map(ord, members)) + whole
-
-
-def _runs(codes: Iterable[int]) -> list[Range]:
-    runs: list[Range] = []
-    for code in sorted(codes):
-        start = runs.pop()[0] if runs and runs[-1][1] == code - 1 else code
-        runs.append((start, code))
-    return runs
+    return spelling.ranges_of(map(ord, members)) + whole

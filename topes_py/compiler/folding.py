@@ -9,8 +9,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import groupby
 
+from topes_py.compiler.spelling import exactly, one_of
 from topes_py.compiler.syntax import literal
 from topes_py.model.characters import ASCII, LETTER_KINDS, Characters, Kind, kind_of
 from topes_py.model.text import is_mark
@@ -44,12 +44,12 @@ class Folding:
         members = set(members)
         if not self.is_needed:
             members |= {twin for plain, twin in _TWINS.items() if plain in members}
-        return f"[{_spans(map(ord, members))}]"
+        return one_of(members)
 
     def spell(self, text: str) -> str:
         """A regex for this text."""
         return "".join(
-            self.bracket(c) if c in _TWINS and not self.is_needed else _escape(ord(c)) for c in text
+            self.bracket(c) if c in _TWINS and not self.is_needed else exactly(c) for c in text
         )
 
     def sql(self, text: str) -> str:
@@ -63,18 +63,17 @@ class Folding:
         return f"CASE WHEN {text} ~ {beyond_ascii} THEN {folded} ELSE {text} END"
 
     def _steps(self) -> Iterable[tuple[str, str]]:
-        named = set(map(ord, self._named))
         if any(LETTER_KINDS.intersection(kinds) for kinds in self._stand_ins.values()):
-            yield f"[{_spans(filter(_is_mark, [*_codes()[Kind.OTHER], *_SELECTORS]))}]", _MARK
+            yield one_of(filter(is_mark, [*_of_kind()[Kind.OTHER], *map(chr, _SELECTORS)])), _MARK
         for stand_in, kinds in self._stand_ins.items():
             if kinds == [Kind.OTHER]:  # It comes last, and only when every kind is in use.
-                yield f"[^{_spans(map(ord, self.alphabet))}]", stand_in
+                yield one_of(self.alphabet, negated=True), stand_in
                 continue
-            codes = (code for kind in kinds for code in _codes()[kind] if code not in named)
-            yield f"[{_spans(codes)}]", stand_in
+            unnamed = (c for kind in kinds for c in _of_kind()[kind] if c not in self._named)
+            yield one_of(unnamed), stand_in
             if kinds[0] in LETTER_KINDS:
-                letters = (ord(c) for c in self.alphabet if kind_of(c) in kinds)
-                yield f"[{_spans(letters)}]{_escape(ord(_MARK))}+", stand_in
+                letters = (c for c in self.alphabet if kind_of(c) in kinds)
+                yield f"{one_of(letters)}{exactly(_MARK)}+", stand_in
 
     def _unnamed(self, kind: Kind) -> str:
         candidates = (chr(code) for code in range(_FIRST_STAND_IN, sys.maxunicode))
@@ -84,27 +83,8 @@ class Folding:
 
 
 @cache
-def _codes() -> dict[Kind, list[int]]:
-    codes: dict[Kind, list[int]] = defaultdict(list)
-    for code in range(_LAST_PLANE_IN_USE + 1):
-        codes[kind_of(chr(code))].append(code)
-    return codes
-
-
-def _is_mark(code: int) -> bool:
-    return is_mark(chr(code))
-
-
-def _spans(codes: Iterable[int]) -> str:
-    runs = (list(run) for _, run in groupby(enumerate(sorted(codes)), lambda at: at[1] - at[0]))
-    ends = ((run[0][1], run[-1][1]) for run in runs)
-    return "".join(_escape(a) + "-" * (b > a + 1) + _escape(b) * (b > a) for a, b in ends)
-
-
-def _escape(code: int) -> str:
-    if code > 0xFFFF:
-        return f"\\U{code:08x}"
-    character = chr(code)
-    if not " " <= character <= "~":
-        return f"\\u{code:04x}"
-    return f"\\{character}" if character in "\\^$.|?*+()[]{}-" else character
+def _of_kind() -> dict[Kind, str]:
+    found: dict[Kind, list[str]] = defaultdict(list)
+    for character in map(chr, range(_LAST_PLANE_IN_USE + 1)):
+        found[kind_of(character)].append(character)
+    return {kind: "".join(characters) for kind, characters in found.items()}

@@ -20,6 +20,16 @@ def allowed_ranges(constraints: Sequence[Numeric], width: int) -> list[tuple[str
     return [(f"{first:0{width}}", f"{last:0{width}}") for first, last in runs]
 
 
+def allowed_regexes(constraints: Sequence[Numeric], width: int) -> list[str]:
+    """Alternatives that match the strings of `width` digits that break none of the constraints."""
+    return [regex for ends in allowed_ranges(constraints, width) for regex in range_regexes(*ends)]
+
+
+def widest_bound(constraints: Sequence[Numeric]) -> int:
+    """A number with more digits than this is past every bound."""
+    return max(len(str(abs(int(bound)))) for c in constraints for bound in c.bounds)
+
+
 def range_regexes(first: str, last: str) -> Iterator[str]:
     """Alternatives that match the strings of digits from `first` to `last`, of one length."""
     if first == last:

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 
 from topes_py import limits
 from topes_py.compiler.folding import Folding
-from topes_py.compiler.numbers import allowed_ranges, range_regexes
-from topes_py.compiler.syntax import literal, quantifier
+from topes_py.compiler.numbers import allowed_regexes, widest_bound
+from topes_py.compiler.spelling import quantifier
+from topes_py.compiler.syntax import literal
 from topes_py.errors import TopesError
 from topes_py.model import phrases
 from topes_py.model.characters import DIGITS, LETTER_KINDS, kind_of
@@ -215,16 +216,10 @@ class _Part:
                 f"{self._subject} has a numeric constraint, and is not simply digits.",
                 "Make the sign and the decimals parts of their own, or soften the constraint.",
             )
-
-        def of_width(size: int) -> list[str]:
-            return [
-                regex for ends in allowed_ranges([rule], size) for regex in range_regexes(*ends)
-            ]
-
-        widest = max(len(str(abs(int(bound)))) for bound in rule.bounds)
         if width:
-            return _either(of_width(width))
-        options = [regex for size in range(1, widest + 1) for regex in of_width(size)]
+            return _either(allowed_regexes([rule], width))
+        widest = widest_bound([rule])
+        options = [regex for n in range(1, widest + 1) for regex in allowed_regexes([rule], n)]
         if satisfies(str(10**widest), [rule]):
             options.append(f"[1-9][0-9]{{{widest},}}")
         return "0*" + _either(options)

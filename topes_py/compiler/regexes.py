@@ -10,9 +10,9 @@ from operator import and_
 from typing import NamedTuple
 
 from topes_py import limits
-from topes_py.compiler.alphabets import Alphabet, regex_for
-from topes_py.compiler.numbers import allowed_ranges, range_regexes
-from topes_py.compiler.syntax import quantifier
+from topes_py.compiler.alphabets import Alphabet
+from topes_py.compiler.numbers import allowed_regexes, widest_bound
+from topes_py.compiler.spelling import exactly, one_of, quantifier
 from topes_py.model.characters import DIGITS
 from topes_py.model.constraints import (
     Constraint,
@@ -172,14 +172,12 @@ def _look_around(body: Regex, rule: Listed, bracket: str, alphabet: Alphabet) ->
 
 def _number(rules: Sequence[Numeric], low: int, high: int | None) -> Regex:
     """Strings of `low` to `high` digits that break none of the rules."""
-    widest = max(low, *(len(str(abs(int(bound)))) for rule in rules for bound in rule.bounds))
+    widest = max(low, widest_bound(rules))
     if widest > MOST_COUNTED:
         return _UNPROVEN
 
     def of_width(width: int) -> Regex:
-        ranges = allowed_ranges(rules, width)
-        found = (regex for ends in ranges for regex in range_regexes(*ends))
-        return _either(Regex(regex, states=width) for regex in found)
+        return _either(Regex(regex, states=width) for regex in allowed_regexes(rules, width))
 
     options = [of_width(width) for width in range(low, min(widest, high or widest) + 1)]
     if high is None or high > widest:
@@ -196,8 +194,8 @@ def _one_of(texts: Sequence[str], alphabet: Alphabet) -> Regex:
     """Single characters share a bracket, which PostgreSQL treats as one kind of character."""
     texts = list(filter(alphabet.spells, texts))
     singles = "".join(text for text in texts if len(text) == 1)
-    others = [Regex(regex_for(text), states=len(text)) for text in texts if len(text) != 1]
-    return _either([Regex(f"[{regex_for(singles)}]", states=1), *others] if singles else others)
+    others = [Regex(exactly(text), states=len(text)) for text in texts if len(text) != 1]
+    return _either([Regex(one_of(singles), states=1), *others] if singles else others)
 
 
 def _either(options: Iterable[Regex]) -> Regex:

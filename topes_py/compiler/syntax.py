@@ -29,12 +29,6 @@ def like_escape(text: str) -> str:
     return text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
 
 
-def quantifier(low: int, high: int | None) -> str:
-    """A regex's count, in its shortest spelling."""
-    familiar = {(0, 1): "?", (0, None): "*", (1, None): "+", (1, 1): ""}
-    return familiar.get((low, high), f"{{{low}}}" if low == high else f"{{{low},{high or ''}}}")
-
-
 def all_of(conditions: Iterable[str]) -> str:
     return _join("AND", conditions, neutral=TRUE, decisive=FALSE)
 

@@ -48,7 +48,8 @@ def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
         counts = count(batch)
         first.add(counts)
         total += (rows := sum(counts.values()))
-        if rows > len(counts):  # A value that is heavy in the column is heavy in some batch.
+        # A value that is heavy in the column is heavy in some batch.
+        if rows > len(counts) and max(counts.values()) >= rows / _SIZE:
             candidates.update(compress(counts, map(le, repeat(rows / _SIZE), counts.values())))
     if first.step == 1:
         return _tidy(first.counts, 1)
