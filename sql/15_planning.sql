@@ -9,13 +9,14 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.is_utf8 IS 'Whether a regex here takes its escapes as Unicode';
 
--- PostgreSQL plans a constraint anew for each statement, but keeps the plans of PL/pgSQL. So inlining
--- a check pays only where there are many rows, as in COPY ... FROM and INSERT ... SELECT ... FROM.
--- This is a guess, and a wrong one costs only time.
+-- PostgreSQL plans a constraint anew for each statement, but keeps the plans of PL/pgSQL. So
+-- inlining a check pays only where there are many rows, as in COPY ... FROM and
+-- INSERT ... SELECT ... FROM. This is a guess, and a wrong one costs only time.
 CREATE OR REPLACE FUNCTION topes.is_bulk() RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
-    RETURN pg_catalog.texticlike(pg_catalog.current_query() COLLATE pg_catalog."C", '%from %') IS TRUE;
+    RETURN pg_catalog.texticlike(
+        pg_catalog.current_query() COLLATE pg_catalog."C", '%from %') IS TRUE;
 END $$;
 COMMENT ON FUNCTION topes.is_bulk IS 'Whether the statement at work is likely to write many rows';
 

@@ -51,4 +51,5 @@ COMMENT ON FUNCTION topes.longest_value IS 'The most characters that a value may
 CREATE OR REPLACE FUNCTION topes.too_long(expression text) RETURNS text
 LANGUAGE sql STABLE
 RETURN format('(octet_length(%s) > %s AND length(%1$s) > %2$s)', expression, topes.longest_value());
-COMMENT ON FUNCTION topes.too_long IS 'The condition for a value past the limit; bytes are quicker to count';
+COMMENT ON FUNCTION topes.too_long IS
+    'The condition for a value past the limit; bytes are quicker to count';

@@ -1,9 +1,9 @@
 -- Writing the generated functions. Only the catalog's triggers call these.
 --
--- topes.score(key, fmt, value) is the root of a tree of buckets. It picks one by the key's last digit,
--- which picks one by the last two, which picks score_KEY. The planner folds these choices away, and
--- reads only the buckets on its path. A name that is missing from its bucket is looked up, so the
--- buckets matter for speed alone.
+-- topes.score(key, fmt, value) is the root of a tree of buckets. It picks one by the key's last
+-- digit, which picks one by the last two, which picks score_KEY. The planner folds these choices
+-- away, and reads only the buckets on its path. A name that is missing from its bucket is looked
+-- up, so the buckets matter for speed alone.
 
 CREATE OR REPLACE FUNCTION topes.define(signature text, definition text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -63,9 +63,13 @@ CREATE OR REPLACE FUNCTION topes.generate(fmt text, english text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     key text := topes.key(fmt);
+    getter text := topes.routine('english', key);
     matcher text := topes.routine('match', key);
+    scorer text := topes.routine('score', key);
+    prover text := topes.routine('valid', key);
+    gate text := topes.routine('gate', key);
 BEGIN
-    PERFORM topes.define(topes.routine('english', key) || '()', format(
+    PERFORM topes.define(getter || '()', format(
         'RETURNS text LANGUAGE sql STABLE PARALLEL SAFE RETURN %L', english));
     -- The planner charges every row for this function, though few reach it: hence the cost.
     PERFORM topes.define(matcher || '(value text)', format(
@@ -76,17 +80,17 @@ BEGIN
                 IF %s THEN RETURN 1; END IF;
             END IF;
             RETURN topes.match(%s(), value);
-        END$body$, topes.call('saving.unicode_proof', ARRAY[english]), topes.routine('english', key))));
-    PERFORM topes.define(topes.routine('score', key) || '(value text)',
+        END$body$, topes.call('saving.unicode_proof', ARRAY[english]), getter)));
+    PERFORM topes.define(scorer || '(value text)',
         'RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE RETURN '
         || topes.call('saving.score_expression', ARRAY[english, matcher || '(value)']));
-    PERFORM topes.define(topes.routine('valid', key) || '(value text)',
+    PERFORM topes.define(prover || '(value text)',
         'RETURNS boolean LANGUAGE sql STABLE PARALLEL SAFE RETURN '
         || topes.call('saving.quick_proof', ARRAY[english]));
-    PERFORM topes.define(topes.routine('gate', key) || '(value text)', format(
+    PERFORM topes.define(gate || '(value text)', format(
         'RETURNS float8 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 10 AS %L',
         format('BEGIN IF %s(value) THEN RETURN 1::pg_catalog.float8; END IF; RETURN %s(value); END',
-            topes.routine('valid', key), topes.routine('score', key))));
+            prover, scorer)));
     PERFORM topes.rebuild_buckets(key);
     PERFORM topes.refresh_domains();
 END $$;

@@ -25,7 +25,8 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp SET standard_conformin
         WHEN 'pg_attrdef'::regclass THEN
             (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE oid = objid)
         WHEN 'pg_policy'::regclass THEN
-            (SELECT concat_ws(' ', pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
+            (SELECT concat_ws(' ',
+                pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
              FROM pg_policy WHERE oid = objid)
     END
 $$;
@@ -91,16 +92,21 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     WITH RECURSIVE holders (type, condition) AS (
         SELECT domain_type, condition COLLATE "C"
         UNION ALL
-        SELECT outer_type, format('EXISTS (SELECT FROM (SELECT %s AS value) s WHERE %s)', step, condition)
+        SELECT outer_type,
+            format('EXISTS (SELECT FROM (SELECT %s AS value) s WHERE %s)', step, condition)
         FROM holders, LATERAL (
             SELECT oid, 'value' FROM pg_type WHERE typbasetype = type
-            UNION ALL SELECT typarray, 'unnest(value)' FROM pg_type WHERE oid = type AND typarray <> 0
-            UNION ALL SELECT rngtypid, 'unnest(ARRAY[lower(value), upper(value)])'
-                FROM pg_range WHERE rngsubtype = type
-            UNION ALL SELECT rngmultitypid, 'unnest(value)' FROM pg_range WHERE rngtypid = type
-            UNION ALL SELECT reltype, format('(value).%I', attname)
-                FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
-                WHERE atttypid = type AND reltype <> 0
+            UNION ALL
+            SELECT typarray, 'unnest(value)' FROM pg_type WHERE oid = type AND typarray <> 0
+            UNION ALL
+            SELECT rngtypid, 'unnest(ARRAY[lower(value), upper(value)])'
+            FROM pg_range WHERE rngsubtype = type
+            UNION ALL
+            SELECT rngmultitypid, 'unnest(value)' FROM pg_range WHERE rngtypid = type
+            UNION ALL
+            SELECT reltype, format('(value).%I', attname)
+            FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+            WHERE atttypid = type AND reltype <> 0
         ) AS steps (outer_type, step)
     )
     SELECT attrelid, attname,
@@ -116,14 +122,17 @@ SELECT conrelid::regclass, attname, fmt, 'check', conname,
     options[1]::float8, options[2]::boolean, convalidated, routine = 'admit_row', NOT conislocal
 FROM topes.direct_uses
 JOIN pg_constraint c ON classid = c.tableoid AND objid = c.oid AND conrelid <> 0
-LEFT JOIN pg_attribute ON attrelid = conrelid AND ARRAY[attnum] = array_remove(conkey, '-6')  -- tableoid
+-- Column -6 is tableoid, which a constraint from topes_enforce reads as well.
+LEFT JOIN pg_attribute ON attrelid = conrelid AND ARRAY[attnum] = array_remove(conkey, '-6')
 LEFT JOIN regexp_match(pg_get_constraintdef(c.oid),
-    $$'([^']*)'::double precision, (true|false)\)+(?: NOT VALID)?$$ || '$') AS options ON routine = 'admit_row'
+    $$'([^']*)'::double precision, (true|false)\)+(?: NOT VALID)?$$ || '$') AS options
+    ON routine = 'admit_row'
 UNION ALL
 SELECT tgrelid::regclass,
     CASE WHEN managed THEN topes.trigger_column(tgrelid, tgname) ELSE arguments[1]::name END,
     fmt, 'trigger', tgname,
-    CASE WHEN managed THEN arguments[2]::float8 END, CASE WHEN managed THEN arguments[3]::boolean END,
+    CASE WHEN managed THEN arguments[2]::float8 END,
+    CASE WHEN managed THEN arguments[3]::boolean END,
     false, managed, tgparentid <> 0
 FROM topes.direct_uses
 JOIN pg_trigger t ON classid = t.tableoid AND objid = t.oid
@@ -131,7 +140,8 @@ CROSS JOIN topes.arguments(tgargs) AS arguments
 CROSS JOIN LATERAL (SELECT routine = 'admit_change') AS made (managed)
 WHERE routine IN ('topes_check', 'admit_change')
 UNION ALL
-SELECT attrelid::regclass, attname, fmt, 'domain', conname, NULL, NULL, convalidated, false, relispartition
+SELECT attrelid::regclass, attname, fmt, 'domain', conname,
+    NULL, NULL, convalidated, false, relispartition
 FROM topes.direct_uses
 JOIN pg_constraint c ON classid = c.tableoid AND objid = c.oid AND contypid <> 0
 JOIN pg_depend d ON refclassid = 'pg_type'::regclass AND refobjid = contypid

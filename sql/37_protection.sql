@@ -34,7 +34,8 @@ CREATE OR REPLACE FUNCTION topes.guarded_tables(fmt text)
 RETURNS TABLE (tbl regclass, guard name, validated boolean, shown text, breach text)
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     WITH uses AS (
-        SELECT DISTINCT classid, objid FROM topes.uses() u WHERE coalesce(u.fmt = $1 COLLATE "C", true)
+        SELECT DISTINCT classid, objid FROM topes.uses() u
+        WHERE coalesce(u.fmt = $1 COLLATE "C", true)
     ), checks AS (
         SELECT c.*, format('NOT (%s)', pg_get_expr(conbin, conrelid)) AS breach
         FROM uses JOIN pg_constraint c ON classid = c.tableoid AND objid = c.oid
@@ -43,8 +44,11 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
             (SELECT string_agg(quote_ident(attname), ', ' ORDER BY attnum) FROM pg_attribute
              WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0),
             -- What topes_enforce adds would raise at the first row, and so could not count them.
-            coalesce((SELECT 'NOT ' || topes.passing($1, topes.as_text(tbl, col), threshold) FROM topes.enforced
-                      WHERE managed AND (tbl, name, method) = (conrelid, conname, 'check')), breach)
+            coalesce(
+                (SELECT 'NOT ' || topes.passing($1, topes.as_text(tbl, col), threshold)
+                 FROM topes.enforced
+                 WHERE managed AND (tbl, name, method) = (conrelid, conname, 'check')),
+                breach)
         FROM checks
         UNION ALL
         SELECT tbl, conname, convalidated, quote_ident(col), condition
@@ -64,19 +68,24 @@ CREATE OR REPLACE FUNCTION topes.passing(
     fmt text, expression text, threshold float8, is_bulk text DEFAULT 'true')
 RETURNS text LANGUAGE sql STABLE
 RETURN format('(%s AND %s(%s) OR %s(%3$s) %5$s)',
-    is_bulk, topes.routine('valid', topes.key(fmt)), expression, topes.routine('gate', topes.key(fmt)),
+    is_bulk, topes.routine('valid', topes.key(fmt)), expression,
+    topes.routine('gate', topes.key(fmt)),
     CASE WHEN threshold > 0 THEN format('>= %L::float8', threshold) ELSE '> ''0''::float8' END);
 COMMENT ON FUNCTION topes.passing IS 'The condition for a value that enforcement lets in';
 
 CREATE OR REPLACE FUNCTION topes.census(source text, shown text, breach text) RETURNS text
 LANGUAGE sql STABLE
 RETURN format($$
-    SELECT format('%%s %%s: %%s%%s.', max(total), CASE max(total) WHEN 1 THEN 'row fails' ELSE 'rows fail' END,
+    SELECT format('%%s %%s: %%s%%s.',
+        max(total),
+        CASE max(total) WHEN 1 THEN 'row fails' ELSE 'rows fail' END,
         string_agg(topes.quoted(coalesce(value, 'NULL'))
             || CASE WHEN count > 1 THEN format(' (%%s rows)', count) ELSE '' END, ', '),
         CASE WHEN max(total) > sum(count) THEN ' and more' END)
-    FROM (SELECT left(concat_ws(', ', %s), 1000) COLLATE "C" AS value, count(*), sum(count(*)) OVER () AS total
-          FROM %s WHERE %s GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10) AS commonest
+    FROM (
+        SELECT left(concat_ws(', ', %s), 1000) COLLATE "C" AS value,
+            count(*), sum(count(*)) OVER () AS total
+        FROM %s WHERE %s GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10) AS commonest
     HAVING count(*) > 0$$, coalesce(shown, 'ctid'), source, breach);
 COMMENT ON FUNCTION topes.census IS
     'A query for a sentence on the rows that meet a condition, which gives no row if none does';
@@ -109,9 +118,11 @@ COMMENT ON FUNCTION topes.ask_as_owner IS 'Runs a census of all of a table''s ro
 
 CREATE OR REPLACE FUNCTION topes.may_read_all(reader name, tbl regclass) RETURNS boolean
 LANGUAGE sql STABLE
-RETURN (SELECT has_table_privilege(reader, tbl, 'SELECT') AND has_schema_privilege(reader, relnamespace, 'USAGE')
-            AND (rolsuper OR rolbypassrls OR NOT relrowsecurity)
-        FROM pg_class c, pg_roles WHERE c.oid = tbl AND rolname = reader);
+RETURN (
+    SELECT has_table_privilege(reader, tbl, 'SELECT')
+        AND has_schema_privilege(reader, relnamespace, 'USAGE')
+        AND (rolsuper OR rolbypassrls OR NOT relrowsecurity)
+    FROM pg_class c, pg_roles WHERE c.oid = tbl AND rolname = reader);
 COMMENT ON FUNCTION topes.may_read_all IS 'Whether a role may see every row of a table';
 
 CREATE OR REPLACE FUNCTION topes.hold_off_writers(fmt text) RETURNS void
@@ -121,7 +132,8 @@ DECLARE
 BEGIN
     IF current_setting('transaction_isolation') IN ('repeatable read', 'serializable') THEN
         RAISE invalid_transaction_state USING
-            MESSAGE = format('format %s cannot be changed at this isolation level', topes.quoted(fmt)),
+            MESSAGE = format('format %s cannot be changed at this isolation level',
+                topes.quoted(fmt)),
             DETAIL = 'The transaction would not see the newest rows that depend on the format.',
             HINT = 'Change it after BEGIN ISOLATION LEVEL READ COMMITTED.';
     END IF;
@@ -157,7 +169,8 @@ BEGIN
         failures := topes.ask_as_owner(g.tbl, topes.census('ONLY ' || g.tbl, g.shown, g.breach));
         IF failures IS NOT NULL THEN
             RAISE USING
-                ERRCODE = CASE WHEN topes.english_if_saved(fmt) IS NULL THEN '2BP01' ELSE '23514' END,
+                ERRCODE = CASE WHEN topes.english_if_saved(fmt) IS NULL
+                    THEN '2BP01' ELSE '23514' END,
                 MESSAGE = format('changing format %s would leave rows of %s breaking constraint %s',
                     topes.quoted(fmt), g.tbl, topes.quoted(g.guard)),
                 DETAIL = CASE WHEN topes.may_read_all(topes.caller(), g.tbl) THEN failures
@@ -196,7 +209,8 @@ BEGIN
         FROM topes.versions WHERE name = fmt COLLATE "C";
     END IF;
 END $$;
-COMMENT ON FUNCTION topes.change IS 'Creates, edits or (for NULL) drops a format''s functions, safely';
+COMMENT ON FUNCTION topes.change IS
+    'Creates, edits or (for NULL) drops a format''s functions, safely';
 
 REVOKE ALL ON FUNCTION topes.ask_as_owner, topes.hold_off_writers, topes.require_unused,
     topes.require_rows_to_pass, topes.change FROM PUBLIC;

@@ -34,7 +34,8 @@ DECLARE
 BEGIN
     LOCK topes.formats IN SHARE UPDATE EXCLUSIVE MODE;  -- Replication fires no statement trigger.
     FOREACH changed IN ARRAY array_remove(ARRAY[OLD.name, NEW.name], NULL) LOOP
-        PERFORM topes.change(changed, (SELECT format FROM topes.formats WHERE name = changed COLLATE "C"));
+        PERFORM topes.change(
+            changed, (SELECT format FROM topes.formats WHERE name = changed COLLATE "C"));
     END LOOP;
     RETURN NULL;
 END $$;
@@ -83,7 +84,8 @@ DECLARE
 BEGIN
     IF earlier IS NULL THEN
         RAISE undefined_object USING
-            MESSAGE = format('format %s has no earlier version%s', topes.quoted(name), ' ' || version),
+            MESSAGE = format('format %s has no earlier version%s',
+                topes.quoted(name), ' ' || version),
             HINT = 'To list the versions: SELECT * FROM topes.versions;';
     END IF;
     RETURN @extschema@.topes_save(name, earlier);

@@ -1,7 +1,7 @@
 -- Scoring values, and refusing them.
 
-CREATE OR REPLACE FUNCTION topes.located(value text, relation regclass, column_name text) RETURNS text
-LANGUAGE sql STABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION topes.located(value text, relation regclass, column_name text)
+RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
 RETURN concat('value ', topes.quoted(value),
     ' in column ' || topes.quoted(column_name) || ' of ' || relation::text);
 COMMENT ON FUNCTION topes.located IS 'A value for a message, with its column if that is known';
@@ -53,13 +53,17 @@ COMMENT ON FUNCTION topes.require IS 'The score, or an error if it is below the 
 -- The planner inlines this only while it has no SET, is not STRICT and has no sub-select. The body
 -- is a string so that topes.score is resolved anew for each plan. For a name that is not constant,
 -- topes.score would bring in every format.
-CREATE OR REPLACE FUNCTION @extschema@.check_pattern(fmt text, value text, threshold float8 DEFAULT -1)
+CREATE OR REPLACE FUNCTION @extschema@.check_pattern(
+    fmt text, value text, threshold float8 DEFAULT -1)
 RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
-        WHEN topes.is_constant(fmt) IS NOT TRUE THEN topes.require(fmt, value, threshold)
-        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE THEN topes.score(topes.key(fmt), fmt, value)
+        WHEN topes.is_constant(fmt) IS NOT TRUE
+            THEN topes.require(fmt, value, threshold)
+        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE
+            THEN topes.score(topes.key(fmt), fmt, value)
         WHEN threshold OPERATOR(pg_catalog.<=) 1
-         AND topes.score(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
+         AND topes.score(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1
+            THEN 1
         ELSE topes.require(fmt, value, threshold)
     END
 $$;
@@ -83,7 +87,8 @@ DECLARE
 BEGIN
     IF TG_NARGS NOT IN (2, 3) OR TG_LEVEL <> 'ROW' OR TG_OP NOT IN ('INSERT', 'UPDATE') THEN
         RAISE trigger_protocol_violated USING
-            MESSAGE = format('trigger %s cannot call topes_check as it does', topes.quoted(TG_NAME)),
+            MESSAGE = format('trigger %s cannot call topes_check as it does',
+                topes.quoted(TG_NAME)),
             HINT = 'Use BEFORE INSERT OR UPDATE ... FOR EACH ROW '
                    'EXECUTE FUNCTION topes_check(''column'', ''format'').';
     END IF;

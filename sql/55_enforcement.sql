@@ -27,7 +27,8 @@ DECLARE
     col name;
 BEGIN
     SELECT attname, conname INTO col, guard
-    FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0
+    FROM pg_constraint
+    JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0
     WHERE conrelid = tbl AND conname = guard::name COLLATE "C";
     IF NOT FOUND THEN
         SELECT e.col, e.name INTO col, guard FROM topes.enforced e
@@ -44,7 +45,8 @@ DECLARE
     value text;
     earlier text;
 BEGIN
-    EXECUTE format('SELECT ($1).%1$I::text, ($2).%1$I::text', col) INTO value, earlier USING NEW, OLD;
+    EXECUTE format('SELECT ($1).%1$I::text, ($2).%1$I::text', col)
+    INTO value, earlier USING NEW, OLD;
     IF value IS DISTINCT FROM earlier THEN
         PERFORM topes.admit(
             TG_ARGV[0], value, TG_RELID, col, TG_NAME, TG_ARGV[1]::float8, TG_ARGV[2]::boolean);
@@ -53,7 +55,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.admit_change IS 'What a trigger from topes_enforce calls for a low score';
 
-CREATE OR REPLACE FUNCTION topes.require_column_to_pass(tbl regclass, col name, fmt text, threshold float8)
+CREATE OR REPLACE FUNCTION topes.require_column_to_pass(
+    tbl regclass, col name, fmt text, threshold float8)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     value text := topes.as_text(tbl, col);
@@ -66,11 +69,13 @@ BEGIN
             MESSAGE = format('column %s of %s has values that do not match format %s',
                 topes.quoted(col), tbl, topes.quoted(fmt)),
             DETAIL = failures,
-            HINT = format('Nothing was changed. To list them: SELECT * FROM topes_audit(%L, %L, %L); '
+            HINT = format('Nothing was changed. '
+                'To list them: SELECT * FROM topes_audit(%L, %L, %L); '
                 'To enforce on new rows only, add new_rows_only => true.', tbl, col, fmt);
     END IF;
 END $$;
-COMMENT ON FUNCTION topes.require_column_to_pass IS 'Raises if enforcement would refuse a stored value';
+COMMENT ON FUNCTION topes.require_column_to_pass IS
+    'Raises if enforcement would refuse a stored value';
 
 CREATE OR REPLACE FUNCTION topes.release(tbl regclass, col name) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -182,7 +187,8 @@ BEGIN
     PERFORM topes.as_text(tbl, col);
     IF NOT topes.release(tbl, col) THEN
         RAISE undefined_object USING
-            MESSAGE = format('topes_enforce has added nothing to column %s of %s', topes.quoted(col), tbl),
+            MESSAGE = format('topes_enforce has added nothing to column %s of %s',
+                topes.quoted(col), tbl),
             HINT = 'To see what is enforced where: SELECT * FROM topes.enforced;';
     END IF;
 END $$;

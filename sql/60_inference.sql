@@ -1,16 +1,17 @@
 -- Learning from examples. These are not parallel safe: to notice a cancel, Python runs a query,
 -- which a parallel plan does not allow before PostgreSQL 17.
 
-CREATE OR REPLACE FUNCTION @extschema@.topes_infer(examples text[], method text DEFAULT 'auto') RETURNS text
-LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION @extschema@.topes_infer(examples text[], method text DEFAULT 'auto')
+RETURNS text LANGUAGE sql STABLE
 RETURN topes.call('inference.infer', ARRAY[coalesce(method, 'auto')], coalesce(examples, '{}'));
 COMMENT ON FUNCTION @extschema@.topes_infer IS 'The format of the examples, in English';
 
-CREATE OR REPLACE FUNCTION @extschema@.topes_shapes(examples text[], notation text DEFAULT 'signature')
+CREATE OR REPLACE FUNCTION @extschema@.topes_shapes(
+    examples text[], notation text DEFAULT 'signature')
 RETURNS TABLE (shape text, count bigint, share float8, example text) LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT * FROM json_to_recordset(
-        topes.call('inference.shapes', ARRAY[coalesce(notation, 'signature')], coalesce(examples, '{}'))::json
+    SELECT * FROM json_to_recordset(topes.call(
+        'inference.shapes', ARRAY[coalesce(notation, 'signature')], coalesce(examples, '{}'))::json
     ) AS shapes (shape text, count bigint, share float8, example text);
 END;
 COMMENT ON FUNCTION @extschema@.topes_shapes IS 'The shapes of the examples, most common first';

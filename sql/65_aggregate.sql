@@ -5,8 +5,8 @@ CREATE OR REPLACE FUNCTION topes.gather(state text, value text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 BEGIN
     value := pg_catalog.textcat(',', pg_catalog.to_json(value)::pg_catalog.text);
-    IF pg_catalog.octet_length(state) OPERATOR(pg_catalog.<)
-        pg_catalog.encode(pg_catalog.substr(state::topes.bytes::pg_catalog.bytea, 1, 10), 'escape')::integer
+    IF pg_catalog.octet_length(state) OPERATOR(pg_catalog.<) pg_catalog.encode(
+        pg_catalog.substr(state::topes.bytes::pg_catalog.bytea, 1, 10), 'escape')::integer
     THEN
         RETURN pg_catalog.textcat(state, value);
     END IF;

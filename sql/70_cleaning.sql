@@ -27,7 +27,8 @@ BEGIN
             ELSE $q$@extschema@.topes_infer_agg(value)$q$ END, examples) INTO english;
     END IF;
 END $$;
-COMMENT ON FUNCTION topes.infer_from IS 'The format of a FROM item''s "value", if it has one to learn';
+COMMENT ON FUNCTION topes.infer_from IS
+    'The format of a FROM item''s "value", if it has one to learn';
 
 CREATE OR REPLACE FUNCTION topes.suspects(tbl regclass, col name, english text) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -35,15 +36,19 @@ DECLARE
     source text := topes.values_of(tbl, col);
     unproven text := '0';
 BEGIN
-    IF topes.is_remote(tbl) AND (SELECT collisdeterministic FROM topes.text_columns(tbl) a
-                                 JOIN pg_collation c ON c.oid = attcollation WHERE attname = col) THEN
+    IF topes.is_remote(tbl) AND (
+        SELECT collisdeterministic
+        FROM topes.text_columns(tbl) a JOIN pg_collation c ON c.oid = attcollation
+        WHERE attname = col)
+    THEN
         source := format('(SELECT * FROM %s WHERE NOT %s) AS t',
             source, topes.call('cleaning.remote_proof', ARRAY[english, getdatabaseencoding()]));
     END IF;
     IF getdatabaseencoding() = 'UTF8' THEN
         unproven := format('(%s)::integer', topes.call('saving.unicode_proof', ARRAY[english]));
     END IF;
-    RETURN format('SELECT value COLLATE "C", count(*) FROM %s WHERE value IS NOT NULL AND %s < 1 GROUP BY 1',
+    RETURN format(
+        'SELECT value COLLATE "C", count(*) FROM %s WHERE value IS NOT NULL AND %s < 1 GROUP BY 1',
         source, topes.call('saving.score_expression', ARRAY[english, unproven]));
 END $$;
 COMMENT ON FUNCTION topes.suspects IS
@@ -59,14 +64,16 @@ BEGIN
     IF english IS NOT NULL THEN
         RETURN QUERY EXECUTE format($q$
             SELECT value, count, score, reason, suggestion
-            FROM (%s) AS suspects, json_to_record(topes.call('cleaning.finding', ARRAY[$1, value])::json)
+            FROM (%s) AS suspects,
+                json_to_record(topes.call('cleaning.finding', ARRAY[$1, value])::json)
                 AS finding (score float8, reason text, suggestion text)
             WHERE score < 1 ORDER BY score, count DESC, value$q$,
             topes.suspects(tbl, col, english)) USING english;
     END IF;
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_audit IS
-    'The distinct values of a column that score below 1, worst first; with no format, it infers one';
+    'The distinct values of a column that score below 1, worst first; '
+    'with no format, it infers one';
 
 CREATE OR REPLACE FUNCTION topes.sample_of(tbl regclass, columns text, size integer) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -104,7 +111,8 @@ BEGIN
         string_agg(format('(%s, %L::name, c%1$s COLLATE "C")', attnum, attname), ', ')
     INTO columns, arrays, listing
     FROM topes.text_columns(tbl), topes.longest_value() AS longest
-    WHERE has_column_privilege(tbl, attnum, 'SELECT') OR NOT has_any_column_privilege(tbl, 'SELECT');
+    WHERE has_column_privilege(tbl, attnum, 'SELECT')
+       OR NOT has_any_column_privilege(tbl, 'SELECT');
     IF columns IS NOT NULL THEN
         RETURN QUERY EXECUTE format($q$
             SELECT col, p.* FROM (SELECT %s FROM (%s) AS sample) AS arrays,

@@ -2,7 +2,8 @@
 
 CREATE OR REPLACE FUNCTION topes.digest(scope bigint, name text) RETURNS bigint
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN ('x' || encode(substr(sha256(int8send(scope) || convert_to(name, 'UTF8')), 1, 8), 'hex'))::bit(64)::bigint;
+RETURN ('x' || encode(substr(sha256(int8send(scope) || convert_to(name, 'UTF8')), 1, 8), 'hex'))
+    ::bit(64)::bigint;
 COMMENT ON FUNCTION topes.digest IS 'The key of a name, such as a field''s within its form';
 
 CREATE OR REPLACE FUNCTION topes.term(value text) RETURNS text
@@ -28,13 +29,15 @@ COMMENT ON FUNCTION topes.is_secret_field IS
 
 CREATE OR REPLACE FUNCTION topes.passes_luhn(digits text) RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN (
-    SELECT sum(CASE WHEN place % 2 = 1 THEN digit::int ELSE digit::int * 2 % 10 + digit::int / 5 END) % 10 = 0
+    SELECT sum(CASE WHEN place % 2 = 1 THEN digit::int
+        ELSE digit::int * 2 % 10 + digit::int / 5 END) % 10 = 0
     FROM unnest(string_to_array(reverse(digits), NULL)) WITH ORDINALITY AS d (digit, place));
 COMMENT ON FUNCTION topes.passes_luhn IS 'Whether the last digit is the check digit of a card';
 
 CREATE OR REPLACE FUNCTION topes.is_card_number(value text) RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE WHEN length(value) >= 13 AND translate(value, ' -.', '') COLLATE "C" ~ '^[2-6][0-9]{12,18}$'
+RETURN CASE
+    WHEN length(value) >= 13 AND translate(value, ' -.', '') COLLATE "C" ~ '^[2-6][0-9]{12,18}$'
     THEN topes.passes_luhn(translate(value, ' -.', '')) ELSE false END;
 COMMENT ON FUNCTION topes.is_card_number IS 'Whether a value could be a payment card''s number';
 
@@ -64,7 +67,8 @@ DECLARE
 BEGIN
     IF jsonb_typeof(fields) IS DISTINCT FROM 'object' THEN
         RAISE invalid_parameter_value USING
-            MESSAGE = format('the fields are %s, not a JSON object', coalesce('a JSON ' || jsonb_typeof(fields), 'NULL')),
+            MESSAGE = format('the fields are %s, not a JSON object',
+                coalesce('a JSON ' || jsonb_typeof(fields), 'NULL')),
             HINT = 'Give an object such as {"city": "Boston"}.';
     END IF;
     size := (SELECT count(*) FROM jsonb_object_keys(fields));
@@ -74,8 +78,10 @@ BEGIN
                 size, octet_length(fields::text), most_fields, most_bytes),
             HINT = 'Leave out documents, and split a very long form into pages.';
     END IF;
-    FOR fault IN SELECT topes.require_name('field', key) AS name, value #>> '{}' AS entry,
-        jsonb_typeof(value) IN ('object', 'array') AS nested FROM jsonb_each(fields)
+    FOR fault IN
+        SELECT topes.require_name('field', key) AS name, value #>> '{}' AS entry,
+            jsonb_typeof(value) IN ('object', 'array') AS nested
+        FROM jsonb_each(fields)
     LOOP
         IF fault.nested THEN
             RAISE invalid_parameter_value USING
@@ -92,6 +98,7 @@ BEGIN
                 HINT = 'In the hashed space, give HMAC-SHA-256 as 64 lowercase hex digits, or "".';
         END IF;
     END LOOP;
-    RETURN (SELECT coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}') FROM jsonb_each_text(fields));
+    RETURN (SELECT coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}')
+            FROM jsonb_each_text(fields));
 END $$;
 COMMENT ON FUNCTION topes.read_fields IS 'The fields with every value as text, or an error';

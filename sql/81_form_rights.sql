@@ -14,7 +14,8 @@ BEGIN
     IF NOT has_function_privilege(topes.caller(), 'topes.act_for_users()', 'EXECUTE') THEN
         RAISE insufficient_privilege USING
             MESSAGE = format('role %s may not %s', topes.quoted(topes.caller()), deed),
-            HINT = format('To allow it: GRANT EXECUTE ON FUNCTION topes.act_for_users TO %I;', topes.caller());
+            HINT = format('To allow it: GRANT EXECUTE ON FUNCTION topes.act_for_users TO %I;',
+                topes.caller());
     END IF;
 END $$;
 COMMENT ON FUNCTION topes.require_application IS 'Raises unless the caller may act for users';
@@ -30,14 +31,17 @@ BEGIN
     ELSIF user_id COLLATE "C" <> topes.caller()::text THEN
         PERFORM topes.require_application('act as user ' || topes.quoted(user_id));
     END IF;
-    RETURN topes.digest((space = 'hashed')::integer, topes.require_name('user', coalesce(user_id, topes.caller())));
+    RETURN topes.digest(
+        (space = 'hashed')::integer, topes.require_name('user', coalesce(user_id, topes.caller())));
 END $$;
 COMMENT ON FUNCTION topes.author IS 'The key of a user whom the caller may act as, or an error';
 
 CREATE OR REPLACE FUNCTION topes.require_owner(tbl regclass) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF NOT EXISTS (SELECT FROM pg_class WHERE oid = tbl AND pg_has_role(topes.caller(), relowner, 'USAGE')) THEN
+    IF NOT EXISTS (
+        SELECT FROM pg_class WHERE oid = tbl AND pg_has_role(topes.caller(), relowner, 'USAGE'))
+    THEN
         RAISE insufficient_privilege USING
             MESSAGE = format('must be owner of table %s', tbl), HINT = 'Ask its owner to do this.';
     END IF;
@@ -61,13 +65,16 @@ BEGIN
             AND (NOT c.relrowsecurity OR r.rolsuper OR r.rolbypassrls
                 OR pg_has_role(r.oid, c.relowner, 'USAGE') AND NOT c.relforcerowsecurity));
 END $$;
-COMMENT ON FUNCTION topes.may_read_form IS 'False for a watched table that is gone, or that the caller may not read';
+COMMENT ON FUNCTION topes.may_read_form IS
+    'False for a watched table that is gone, or that the caller may not read';
 
 CREATE OR REPLACE FUNCTION topes.watch_named(name text) RETURNS topes.watches
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    RETURN (SELECT w FROM topes.watches w JOIN pg_class c ON c.oid = w.tbl
-        WHERE name COLLATE "C" IN (w.form_name, 'public.' || w.form_name) ORDER BY w.form_name = name DESC LIMIT 1);
+    RETURN (
+        SELECT w FROM topes.watches w JOIN pg_class c ON c.oid = w.tbl
+        WHERE name COLLATE "C" IN (w.form_name, 'public.' || w.form_name)
+        ORDER BY w.form_name = name DESC LIMIT 1);
 END $$;
 COMMENT ON FUNCTION topes.watch_named IS 'The watched table that is this form, or NULL';
 

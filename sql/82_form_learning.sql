@@ -26,7 +26,8 @@ BEGIN
             topes.digest(form_key, name) AS field
         WHERE NOT topes.is_secret_field(name)
     ), numbered AS MATERIALIZED (
-        SELECT nextval('topes.submissions_id_seq') AS id, * FROM unnest(authors, submitted) AS s (author, one)
+        SELECT nextval('topes.submissions_id_seq') AS id, *
+        FROM unnest(authors, submitted) AS s (author, one)
     ), kept AS MATERIALIZED (
         SELECT id, author, name, field, value
         FROM numbered, known, jsonb_extract_path_text(one, name) AS value
@@ -42,15 +43,19 @@ BEGIN
     ), new_trials AS (
         INSERT INTO topes.trials
         SELECT kept.field, other, id, author, agreed
-        FROM kept, LATERAL (
-                SELECT other FROM topes.links l WHERE l.field = kept.field AND NOT dormant AND (
-                    SELECT true FROM topes.cells c WHERE (c.author, c.field) = (kept.author, other) LIMIT 1)
+        FROM kept,
+            LATERAL (
+                SELECT other FROM topes.links l
+                WHERE l.field = kept.field AND NOT dormant
+                  AND (SELECT true FROM topes.cells c
+                       WHERE (c.author, c.field) = (kept.author, other) LIMIT 1)
                 OFFSET 0) AS link,
             topes.agrees(author, other, topes.term(value)) AS agreed
         WHERE value <> '' AND agreed IS NOT NULL
     )
     INSERT INTO topes.cells
-    SELECT field, author, id, topes.number_in(value), space <> 'public', topes.term(value) FROM kept;
+    SELECT field, author, id, topes.number_in(value), space <> 'public', topes.term(value)
+    FROM kept;
 END $$;
 COMMENT ON FUNCTION topes.store IS 'Keeps submissions, less their secret and invalid values';
 

@@ -14,7 +14,9 @@ BEGIN
         b := substr(b, 2);
     END LOOP;
     RETURN (left(a, 1) || left(b, 1)) COLLATE "C" !~ '[0-9]' AND (
-        substr(a, 2) IN (substr(b, 2), b) OR a = substr(b, 2) OR reverse(left(a, 2)) || substr(a, 3) = b);
+        substr(a, 2) IN (substr(b, 2), b)
+        OR a = substr(b, 2)
+        OR reverse(left(a, 2)) || substr(a, 3) = b);
 END $$;
 COMMENT ON FUNCTION topes.is_slip IS 'Whether one letter is changed, added, left out or swapped';
 
@@ -31,7 +33,9 @@ SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bit
 DECLARE
     spelled text COLLATE "C" := topes.spelling(entered);
 BEGIN
-    IF EXISTS (SELECT FROM topes.cells WHERE author = who AND field = other AND term = entered COLLATE "C") THEN
+    IF EXISTS (
+        SELECT FROM topes.cells WHERE author = who AND field = other AND term = entered COLLATE "C")
+    THEN
         RETURN true;
     END IF;
     -- Near-spellings are sought among the neighbours in the index.
@@ -56,9 +60,12 @@ FROM topes.links l;
 COMMENT ON VIEW topes.strengths IS 'The probability of each mapping, by keys';
 
 CREATE OR REPLACE VIEW topes.mappings WITH (security_barrier) AS
-SELECT DISTINCT a.form_name AS form, a.name AS field, b.form_name AS other_form, b.name AS other_field,
+SELECT DISTINCT a.form_name AS form, a.name AS field,
+    b.form_name AS other_form, b.name AS other_field,
     probability, CASE WHEN chained THEN 'chain' ELSE 'values' END AS origin
-FROM topes.strengths s JOIN topes.fields a ON a.field = s.field JOIN topes.fields b ON b.field = s.other
+FROM topes.strengths s
+JOIN topes.fields a ON a.field = s.field
+JOIN topes.fields b ON b.field = s.other
 WHERE topes.may_read_form(a.form, a.form_name) AND topes.may_read_form(b.form, b.form_name);
 GRANT SELECT ON topes.mappings TO PUBLIC;
 COMMENT ON VIEW topes.mappings IS 'The mappings between the fields of forms';
@@ -106,7 +113,9 @@ COMMENT ON FUNCTION topes.try_on_history IS 'Tries new mappings on the submissio
 CREATE OR REPLACE FUNCTION topes.link_chains() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     WITH likely AS MATERIALIZED (
-        SELECT s.*, form FROM topes.strengths s JOIN topes.fields USING (field) WHERE probability >= 0.5)
+        SELECT s.*, form FROM topes.strengths s JOIN topes.fields USING (field)
+        WHERE probability >= 0.5
+    )
     INSERT INTO topes.links SELECT a.field, b.other, max(a.probability * b.probability), true
     FROM likely a JOIN likely b ON b.field = a.other JOIN topes.fields f ON f.field = b.other
     WHERE f.form <> a.form GROUP BY a.field, b.other
@@ -127,7 +136,8 @@ BEGIN
     LOCK topes.links IN SHARE UPDATE EXCLUSIVE MODE;  -- Runs take turns. Learning does not wait.
     PERFORM topes.discard_dropped_watches();
     -- What no trial bears on is found again, unless its value has been forgotten.
-    DELETE FROM topes.trials WHERE (field, other) IN (SELECT field, other FROM topes.links WHERE dormant);
+    DELETE FROM topes.trials
+    WHERE (field, other) IN (SELECT field, other FROM topes.links WHERE dormant);
     DELETE FROM topes.links l
     WHERE NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other));
     PERFORM topes.link_shared_values();
@@ -135,7 +145,8 @@ BEGIN
     PERFORM topes.link_chains();
     DELETE FROM topes.trials WHERE ctid IN (
         SELECT ctid FROM (
-            SELECT ctid, field, other, row_number() OVER (PARTITION BY field, other ORDER BY submission DESC) AS age
+            SELECT ctid, field, other,
+                row_number() OVER (PARTITION BY field, other ORDER BY submission DESC) AS age
             FROM topes.trials) AS aged
         WHERE age > 100 OR (field, other) NOT IN (SELECT field, other FROM topes.links));
     UPDATE topes.links SET dormant = true
@@ -145,4 +156,5 @@ END $$;
 COMMENT ON FUNCTION @extschema@.topes_map IS
     'Finds new mappings between the fields of forms, and returns how many there are in all';
 
-REVOKE ALL ON FUNCTION topes.link_shared_values, topes.try_on_history, topes.link_chains FROM PUBLIC;
+REVOKE ALL ON FUNCTION topes.link_shared_values, topes.try_on_history, topes.link_chains
+    FROM PUBLIC;

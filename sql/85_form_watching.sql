@@ -1,11 +1,15 @@
 -- Tables as forms. Rows are read with the caller's rights, and only stored with the extension's.
 
 -- A cast that a user wrote must not run in the trigger, so other types go by their output function.
-CREATE OR REPLACE FUNCTION topes.row_as_fields(tbl regclass, columns name[], "row" text) RETURNS text
-LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
-    SELECT format('jsonb_object(%L::text[], ARRAY[%s]::text[])', coalesce(array_agg(attname), '{}'), string_agg(
-        format(CASE WHEN typnamespace = 'pg_catalog'::regnamespace
-            THEN $f$coalesce(to_jsonb(%s.%I) #>> '{}', '')$f$ ELSE 'concat(%s.%I)' END, $3, attname), ', '))
+CREATE OR REPLACE FUNCTION topes.row_as_fields(tbl regclass, columns name[], "row" text)
+RETURNS text LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT format('jsonb_object(%L::text[], ARRAY[%s]::text[])',
+        coalesce(array_agg(attname), '{}'),
+        string_agg(format(
+            CASE WHEN typnamespace = 'pg_catalog'::regnamespace
+                THEN $f$coalesce(to_jsonb(%s.%I) #>> '{}', '')$f$
+                ELSE 'concat(%s.%I)' END,
+            $3, attname), ', '))
     FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
     WHERE attrelid = $1 AND attnum > 0 AND NOT attisdropped AND coalesce(attname = ANY ($2), true)
       AND typcategory NOT IN ('A', 'C') AND typname NOT IN ('json', 'jsonb', 'bytea', 'xml')
@@ -31,7 +35,8 @@ BEGIN
     FOR watch IN SELECT * FROM topes.watches
         WHERE tbl = TG_RELID OR tbl IN (SELECT pg_partition_ancestors(TG_RELID))
     LOOP
-        EXECUTE 'SELECT ' || topes.row_as_fields(watch.tbl, watch.columns, '($1)') INTO fields USING NEW;
+        EXECUTE 'SELECT ' || topes.row_as_fields(watch.tbl, watch.columns, '($1)')
+        INTO fields USING NEW;
         PERFORM topes.store_rows(watch, ARRAY[fields]);
     END LOOP;
     RETURN NULL;
@@ -59,11 +64,13 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
         SELECT form FROM topes.watches WHERE NOT EXISTS (SELECT FROM pg_class WHERE oid = tbl)
         UNION  -- A dump leaves out the watch of a dropped table, but not its submissions.
         SELECT form FROM topes.fields
-        WHERE form <> topes.digest(0, form_name) AND form NOT IN (SELECT form FROM topes.watches)) AS dropped
+        WHERE form <> topes.digest(0, form_name) AND form NOT IN (SELECT form FROM topes.watches)
+    ) AS dropped
 $$;
 COMMENT ON FUNCTION topes.discard_dropped_watches IS 'Erases the models of tables that are gone';
 
-CREATE OR REPLACE FUNCTION topes.reset_watch(tbl regclass, name text, user_column name, columns name[])
+CREATE OR REPLACE FUNCTION topes.reset_watch(
+    tbl regclass, name text, user_column name, columns name[])
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM topes.require_owner(tbl);
@@ -80,10 +87,12 @@ BEGIN
         VALUES (topes.require_name('form', name), topes.digest(1, name), tbl, user_column, columns);
     END IF;
 END $$;
-COMMENT ON FUNCTION topes.reset_watch IS 'Erases a table''s model and, given a name, starts another';
+COMMENT ON FUNCTION topes.reset_watch IS
+    'Erases a table''s model and, given a name, starts another';
 
 CREATE OR REPLACE FUNCTION @extschema@.topes_watch(
-    tbl regclass, user_column name DEFAULT NULL, columns name[] DEFAULT NULL, form text DEFAULT NULL)
+    tbl regclass, user_column name DEFAULT NULL, columns name[] DEFAULT NULL,
+    form text DEFAULT NULL)
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     batch_size CONSTANT integer := 2000;
@@ -93,7 +102,8 @@ DECLARE
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_class WHERE oid = tbl AND relkind IN ('r', 'p')) THEN
         RAISE wrong_object_type USING
-            MESSAGE = format('%s is not a table', coalesce(tbl::text, 'NULL')), HINT = 'Watch a table.';
+            MESSAGE = format('%s is not a table', coalesce(tbl::text, 'NULL')),
+            HINT = 'Watch a table.';
     END IF;
     SELECT wanted INTO missing FROM unnest(columns || user_column) AS wanted
     WHERE wanted NOT IN (SELECT attname FROM pg_attribute WHERE attrelid = tbl AND attnum > 0);
@@ -111,7 +121,9 @@ BEGIN
     EXECUTE format('CREATE OR REPLACE TRIGGER topes_watch AFTER INSERT ON %s
         FOR EACH ROW EXECUTE FUNCTION topes.learn_row()', tbl);
     EXECUTE format('ALTER TRIGGER topes_watch ON %s DEPENDS ON EXTENSION topes', tbl);
-    FOR fields IN EXECUTE format('SELECT %s FROM %s AS t', topes.row_as_fields(tbl, columns, 't'), tbl) LOOP
+    FOR fields IN
+        EXECUTE format('SELECT %s FROM %s AS t', topes.row_as_fields(tbl, columns, 't'), tbl)
+    LOOP
         batch := batch || fields;
         IF cardinality(batch) = batch_size THEN
             PERFORM topes.learn_rows(tbl, batch);
@@ -132,6 +144,8 @@ BEGIN
         PERFORM topes.reset_watch(tbl, NULL, NULL, NULL);
     END IF;
 END $$;
-COMMENT ON FUNCTION @extschema@.topes_unwatch IS 'Stops learning from a table, and may erase its model';
+COMMENT ON FUNCTION @extschema@.topes_unwatch IS
+    'Stops learning from a table, and may erase its model';
 
-REVOKE ALL ON FUNCTION topes.store_rows, topes.discard_watch, topes.discard_dropped_watches FROM PUBLIC;
+REVOKE ALL ON FUNCTION topes.store_rows, topes.discard_watch, topes.discard_dropped_watches
+    FROM PUBLIC;
