@@ -17,14 +17,14 @@ DECLARE
     detail text := topes.call('checking.explain', ARRAY[english, value]);
     hint text := concat('A valid value looks like ' || example || '. ',
         format('To read the format: SELECT topes_describe(%L);', fmt));
+    names text[];
 BEGIN
     IF relation IS NULL THEN
         RAISE check_violation USING MESSAGE = message, DETAIL = detail, HINT = hint;
     END IF;
+    names := (pg_identify_object_as_address('pg_class'::regclass, relation, 0)).object_names;
     RAISE check_violation USING MESSAGE = message, DETAIL = detail, HINT = hint,
-        SCHEMA = (pg_identify_object_as_address('pg_class'::regclass, relation, 0)).object_names[1],
-        TABLE = (pg_identify_object_as_address('pg_class'::regclass, relation, 0)).object_names[2],
-        COLUMN = column_name, CONSTRAINT = guard;
+        SCHEMA = names[1], TABLE = names[2], COLUMN = column_name, CONSTRAINT = guard;
 END $$;
 COMMENT ON FUNCTION topes.refuse IS 'Raises the error for a value that does not match a format';
 

@@ -70,6 +70,11 @@ WHERE topes.may_read_form(a.form, a.form_name) AND topes.may_read_form(b.form, b
 GRANT SELECT ON topes.mappings TO PUBLIC;
 COMMENT ON VIEW topes.mappings IS 'The mappings between the fields of forms';
 
+CREATE OR REPLACE VIEW topes.untried_links AS
+SELECT field, other FROM topes.links l
+WHERE NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other));
+COMMENT ON VIEW topes.untried_links IS 'The mappings that no trial bears on';
+
 CREATE OR REPLACE FUNCTION topes.link_shared_values() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     WITH holders AS (
@@ -92,8 +97,7 @@ COMMENT ON FUNCTION topes.link_shared_values IS 'Starts mappings between fields 
 CREATE OR REPLACE FUNCTION topes.try_on_history() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     WITH untried AS MATERIALIZED (
-        SELECT field, other FROM topes.links l
-        WHERE NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other))
+        TABLE topes.untried_links
     ), entries AS MATERIALIZED (
         SELECT * FROM (
             SELECT field, author, submission, term,
@@ -120,8 +124,8 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     FROM likely a JOIN likely b ON b.field = a.other JOIN topes.fields f ON f.field = b.other
     WHERE f.form <> a.form GROUP BY a.field, b.other
     ON CONFLICT (field, other) DO UPDATE SET prior = excluded.prior, chained = true
-    WHERE links.prior < excluded.prior
-      AND NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (links.field, links.other))
+    WHERE links.prior < excluded.prior AND EXISTS (
+        SELECT FROM topes.untried_links u WHERE (u.field, u.other) = (links.field, links.other))
 $$;
 COMMENT ON FUNCTION topes.link_chains IS 'Seeds a mapping across each two likely ones in a row';
 
@@ -138,8 +142,7 @@ BEGIN
     -- What no trial bears on is found again, unless its value has been forgotten.
     DELETE FROM topes.trials
     WHERE (field, other) IN (SELECT field, other FROM topes.links WHERE dormant);
-    DELETE FROM topes.links l
-    WHERE NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other));
+    DELETE FROM topes.untried_links;
     PERFORM topes.link_shared_values();
     PERFORM topes.try_on_history();
     PERFORM topes.link_chains();
