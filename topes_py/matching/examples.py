@@ -45,7 +45,8 @@ def _fits(shape: Shape, example: str | None) -> bool:
 
 
 def _invent(shape: Shape) -> str | None:
-    parts = [part for part in shape.parts if not part.optional] or shape.parts[:1]
+    shown = (p for p in shape.parts if not p.optional or (p.name or "").endswith("fraction"))
+    parts = list(shown) or shape.parts[:1]
     if sum(part.pattern.length.low * part.count.low for part in parts) > _LONGEST:
         return None
     example = ""

@@ -63,7 +63,9 @@ def fit(values: Tally, *, lenient: bool = False) -> Fit:
     for index, (kind, after) in enumerate(layout):
         texts = table.column(index)
         if kind == "0":
-            part = _digits(texts, leads=index == 0 and len(layout) <= 2)
+            is_dotted = after == "." and [kind for kind, _ in layout[index + 1 :]][:1] == ["0"]
+            is_version = is_dotted and lengths.digit_width(table.column(index + 1)) is None
+            part = _digits(texts, counts=is_version or (index == 0 and len(layout) <= 2))
         elif kind == "a":
             part = _letters(texts, in_code=has_digits, leads=index == 0)
         else:
@@ -128,10 +130,10 @@ def _span(width: int | None) -> Span:
     return Span(width, width) if width else Span()
 
 
-def _digits(texts: Tally, *, leads: bool) -> Part:
+def _digits(texts: Tally, *, counts: bool) -> Part:
     width = lengths.digit_width(texts)
-    # A count or an age may well have been seen at only one length.
-    if leads and width and width <= 2 and not any(len(t) > 1 and int(t[0]) == 0 for t in texts):
+    # A count, an age or a version may well have been seen at only one length.
+    if counts and width and width <= 2 and not any(len(t) > 1 and int(t[0]) == 0 for t in texts):
         width = None
     return Part((Pattern(digit_class(texts), _span(width)),))
 

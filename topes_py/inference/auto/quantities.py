@@ -1,20 +1,30 @@
-"""Reads numbers as people write them: with a sign, thousands, decimals and a unit."""
+"""Reads numbers as people write them: with a sign, thousands, decimals, an exponent and a unit."""
 
 import re
 from dataclasses import replace
 
 from topes_py.inference.auto import lengths
 from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit, is_meant, wrapping
-from topes_py.inference.tally import Tally, grouped, rows, summed, where
+from topes_py.inference.tally import Tally, grouped, rows, summed, where, without
 from topes_py.model.characters import DIGITS
-from topes_py.model.constraints import ALMOST_ALWAYS, Constraint, Literal, Pattern, Span
+from topes_py.model.constraints import (
+    ALMOST_ALWAYS,
+    Constraint,
+    Literal,
+    Pattern,
+    Side,
+    Span,
+    Wrapped,
+)
 from topes_py.model.format import Part, Repeat
 
 _CONVENTIONS = {
     (group, point): re.compile(
-        rf"""(?P<prefix> [^\w\s.,+-]{{0,2}} ) (?P<sign> [+-]? )
+        rf"""(?P<early_sign> [+-] (?= [^\w\s.,+-] ) )?
+             (?P<prefix> [^\w\s.,+-]{{0,2}} ) (?P<sign> [+-] )?
              (?P<whole> 0 | [1-9][0-9]{{0,2}} (?: [{group}] [0-9]{{3}} )+ | [1-9][0-9]* )
              (?: [{point}] (?P<decimals> [0-9]+ ) )?
+             (?: (?P<power> [eE][+-] ) [0-9]+ )?
              (?P<unit> (?: [ ]? [^\d\s.,+-]{{1,4}} )? )""",
         re.VERBOSE,
     )
@@ -36,33 +46,41 @@ def fit(values: Tally) -> Fit | None:
         where(values, numbers.get), lambda value: numbers[value].group("prefix", "unit")
     )[0]
 
-    signed = where(kept, lambda value: numbers[value]["sign"])
+    def having(piece: str) -> Tally:
+        return where(kept, lambda value: numbers[value][piece])
+
+    stray, sign = sorted(("early_sign", "sign"), key=lambda piece: rows(having(piece)))
+    kept = without(kept, having(stray))
+    signed, fractional, raised = having(sign), having("decimals"), having("power")
     grouped_up = where(kept, lambda value: group in numbers[value]["whole"])
-    fractional = where(kept, lambda value: numbers[value]["decimals"])
     wholes = summed((numbers[value]["whole"], count) for value, count in kept.items())
     has_groups, has_decimals = is_meant(grouped_up, kept), is_meant(fractional, kept)
     is_quantity = not has_groups and lengths.digit_width(where(wholes, str.isdecimal)) is None
     if not (has_groups or has_decimals or (is_quantity and (signed or fractional))):
         return None
-    with_plus = where(signed, lambda value: numbers[value]["sign"] == "+")
+    with_plus = where(signed, lambda value: numbers[value][sign] == "+")
     is_phone = rows(with_plus) >= NEARLY_ALL * rows(kept) and not fractional
     if is_phone or (unit and rows(kept) < MANY_ROWS):
         return None
 
     parts = []
     if signed:
-        signs = tuple(sorted({numbers[value]["sign"] for value in signed}))
+        signs = tuple(sorted({numbers[value][sign] for value in signed}))
         parts.append(Part((Literal(signs),), "sign", optional=True))
     parts += _whole_parts(group if has_groups else None)
     if has_groups:
         kept = where(kept, lambda v: v in grouped_up or len(numbers[v]["whole"]) <= 3)
     else:
-        kept = where(kept, lambda value: value not in grouped_up)
+        kept = without(kept, grouped_up)
     if fractional:
         parts.append(_decimals(fractional, numbers, point, among=kept))
         kept = kept if parts[-1].optional else where(kept, fractional.get)
+    if is_meant(raised, kept):
+        parts.append(_exponent({numbers[value]["power"][0] for value in raised}))
+    else:
+        kept = without(kept, raised)
     if prefix:
-        parts.insert(0, Part((Literal((prefix,)),), "symbol"))
+        parts.insert(sign == "early_sign", Part((Literal((prefix,)),), "symbol"))
     if unit:
         parts.append(Part((Literal((unit.strip(),)), *wrapping(" " * (" " in unit), "")), "unit"))
     return Fit(tuple(parts), kept)
@@ -76,6 +94,11 @@ def _whole_parts(group: str | None) -> list[Part]:
         Part((Pattern(DIGITS, Span(1, 3)),), "number"),
         replace(thousands, repeat=Repeat(Span(), (group,))),
     ]
+
+
+def _exponent(letters: set[str]) -> Part:
+    starts = tuple(letter + sign for letter in sorted(letters) for sign in "+-")
+    return Part((Pattern(DIGITS), Wrapped(starts, Side.BEFORE)), "exponent", optional=True)
 
 
 def _decimals(fractional: Tally, numbers: _Numbers, point: str, *, among: Tally) -> Part:

@@ -1,8 +1,8 @@
 """Peels shapes off a column, the commonest first, and decides which are usual."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from topes_py.inference.auto import codes, quantities
+from topes_py.inference.auto import codes, pairs, quantities
 from topes_py.inference.auto.evidence import MANY_ROWS, MEANT_SHARE, NEARLY_ALL, Fit, is_meant
 from topes_py.inference.tally import Tally, grouped, mask_of, rows, where, without
 from topes_py.interrupts import checkpoint
@@ -35,10 +35,11 @@ def peel(values: Tally) -> Iterator[Fit]:
         separators = max(groups, key=lambda key: rows(groups[key]))
         taken = group = groups[separators]
         if main is None:
-            yield (main := quantities.fit(values) or _as_token(codes.fit(group), values))
+            main = quantities.fit(values) or pairs.fit(values)
+            yield (main := main or _as_token(codes.fit(group), values))
             taken = main.covered
         elif _is_tidy(separators) and _has_support(group, values):
-            fit = _lesser_fit(group)
+            fit = _lesser_fit(group, groups.values())
             taken = fit.covered or group
             if _has_support(fit.covered, values) and not _is_a_slip(fit, main, values):
                 yield fit
@@ -63,9 +64,12 @@ def _as_token(fit: Fit, values: Tally) -> Fit:
     return Fit((Part((wider,)),), where(values, wider.holds)) if len(signs) > 1 else fit
 
 
-def _lesser_fit(group: Tally) -> Fit:
+def _lesser_fit(group: Tally, remaining: Iterable[Tally]) -> Fit:
     """Among the lesser shapes, one that covers all its variants reads better than one for each."""
-    strict = quantities.fit(group) or codes.fit(group)
+    if number := quantities.fit(group):
+        wider = quantities.fit({value: n for other in remaining for value, n in other.items()})
+        return wider if wider and wider.covered.keys() >= number.covered.keys() else number
+    strict = codes.fit(group)
     if strict.rows >= NEARLY_ALL * rows(group) or len(strict.parts) == 1:
         return strict
     return codes.fit(group, lenient=True)
