@@ -53,3 +53,24 @@ LANGUAGE sql STABLE
 RETURN format('(octet_length(%s) > %s AND length(%1$s) > %2$s)', expression, topes.longest_value());
 COMMENT ON FUNCTION topes.too_long IS
     'The condition for a value past the limit; bytes are quicker to count';
+
+CREATE OR REPLACE FUNCTION topes.caller() RETURNS name
+LANGUAGE sql STABLE
+RETURN coalesce(nullif(current_setting('role'), 'none')::name, session_user);
+COMMENT ON FUNCTION topes.caller IS 'The role at work, as seen from a SECURITY DEFINER function';
+
+CREATE OR REPLACE FUNCTION topes.may_read_all(tbl regclass, columns name[] DEFAULT NULL)
+RETURNS boolean LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM pg_class c, pg_roles r
+        WHERE c.oid = tbl AND r.rolname = topes.caller()
+          AND has_schema_privilege(r.oid, c.relnamespace, 'USAGE')
+          AND (has_table_privilege(r.oid, c.oid, 'SELECT') OR columns <@ ARRAY(
+              SELECT attname FROM pg_attribute
+              WHERE attrelid = c.oid AND has_column_privilege(r.oid, c.oid, attnum, 'SELECT')))
+          AND (NOT c.relrowsecurity OR r.rolsuper OR r.rolbypassrls
+              OR pg_has_role(r.oid, c.relowner, 'USAGE') AND NOT c.relforcerowsecurity));
+END $$;
+COMMENT ON FUNCTION topes.may_read_all IS
+    'Whether the caller may see every row of a table, in all its columns or in these';

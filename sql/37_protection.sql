@@ -2,11 +2,6 @@
 -- constraints, and loses the whole table if one fails. So an edit holds off the writers of the
 -- tables that use the format, and then checks their rows as that restore would.
 
-CREATE OR REPLACE FUNCTION topes.caller() RETURNS name
-LANGUAGE sql STABLE
-RETURN coalesce(nullif(current_setting('role'), 'none')::name, session_user);
-COMMENT ON FUNCTION topes.caller IS 'The role at work, as seen from a SECURITY DEFINER function';
-
 -- An edit cannot see a constraint that is not yet committed, so it takes turns with those that
 -- add one.
 CREATE OR REPLACE FUNCTION topes.hold_off_edits() RETURNS void
@@ -116,15 +111,6 @@ EXCEPTION
 END $$;
 COMMENT ON FUNCTION topes.ask_as_owner IS 'Runs a census of all of a table''s rows, as its owner';
 
-CREATE OR REPLACE FUNCTION topes.may_read_all(reader name, tbl regclass) RETURNS boolean
-LANGUAGE sql STABLE
-RETURN (
-    SELECT has_table_privilege(reader, tbl, 'SELECT')
-        AND has_schema_privilege(reader, relnamespace, 'USAGE')
-        AND (rolsuper OR rolbypassrls OR NOT relrowsecurity)
-    FROM pg_class c, pg_roles WHERE c.oid = tbl AND rolname = reader);
-COMMENT ON FUNCTION topes.may_read_all IS 'Whether a role may see every row of a table';
-
 CREATE OR REPLACE FUNCTION topes.hold_off_writers(fmt text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -173,7 +159,7 @@ BEGIN
                     THEN '2BP01' ELSE '23514' END,
                 MESSAGE = format('changing format %s would leave rows of %s breaking constraint %s',
                     topes.quoted(fmt), g.tbl, topes.quoted(g.guard)),
-                DETAIL = CASE WHEN topes.may_read_all(topes.caller(), g.tbl) THEN failures
+                DETAIL = CASE WHEN topes.may_read_all(g.tbl) THEN failures
                     ELSE 'The rows are shown only to a role that may read them all.' END,
                 HINT = 'Fix those rows first, or add the constraint again as NOT VALID; '
                        'topes_enforce does that with new_rows_only => true.';

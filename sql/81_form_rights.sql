@@ -51,19 +51,14 @@ COMMENT ON FUNCTION topes.require_owner IS 'Raises unless the caller owns the ta
 -- A model mixes all the rows, so it is closed to a role that row-level security would hold back.
 CREATE OR REPLACE FUNCTION topes.may_read_form(form bigint, form_name text) RETURNS boolean
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    watch topes.watches;
 BEGIN
     IF form = topes.digest(0, form_name) THEN
         RETURN true;
     END IF;
-    RETURN EXISTS (
-        SELECT FROM topes.watches w JOIN pg_class c ON c.oid = w.tbl, pg_roles r
-        WHERE w.form = may_read_form.form AND r.rolname = topes.caller()
-            AND has_schema_privilege(r.oid, c.relnamespace, 'USAGE')
-            AND (has_table_privilege(r.oid, c.oid, 'SELECT') OR w.columns <@ ARRAY(
-                SELECT attname FROM pg_attribute
-                WHERE attrelid = c.oid AND has_column_privilege(r.oid, c.oid, attnum, 'SELECT')))
-            AND (NOT c.relrowsecurity OR r.rolsuper OR r.rolbypassrls
-                OR pg_has_role(r.oid, c.relowner, 'USAGE') AND NOT c.relforcerowsecurity));
+    SELECT * INTO watch FROM topes.watches w WHERE w.form = may_read_form.form;
+    RETURN topes.may_read_all(watch.tbl, watch.columns);
 END $$;
 COMMENT ON FUNCTION topes.may_read_form IS
     'False for a watched table that is gone, or that the caller may not read';

@@ -49,13 +49,17 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.agrees IS 'Whether a user has entered a term in a field; NULL if nothing';
 
--- The prior weighs as four trials, so 0.25 is Beta(1, 3). Only the latest trials count, so that a
--- mapping can change when a form does.
+-- Only the latest trials count, so that a mapping can change when a form does.
+CREATE OR REPLACE FUNCTION topes.trials_counted() RETURNS integer
+LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 100;
+COMMENT ON FUNCTION topes.trials_counted IS 'How many trials bear on a mapping';
+
+-- The prior weighs as four trials, so 0.25 is Beta(1, 3).
 CREATE OR REPLACE VIEW topes.strengths AS
 SELECT field, other, chained, dormant, (
     SELECT (4 * prior + count(*) FILTER (WHERE agreed)) / (4 + count(*))
     FROM (SELECT agreed FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other)
-          ORDER BY submission DESC LIMIT 100) AS latest) AS probability
+          ORDER BY submission DESC LIMIT topes.trials_counted()) AS latest) AS probability
 FROM topes.links l;
 COMMENT ON VIEW topes.strengths IS 'The probability of each mapping, by keys';
 
@@ -103,7 +107,7 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
             SELECT field, author, submission, term,
                 row_number() OVER (PARTITION BY field ORDER BY submission DESC) AS age
             FROM topes.cells WHERE term <> '' AND field IN (SELECT field FROM untried)) AS aged
-        WHERE age <= 200
+        WHERE age <= 2 * topes.trials_counted()  -- Not every user has filled the other field.
     )
     INSERT INTO topes.trials SELECT field, other, submission, author, agreed FROM (
         SELECT *, row_number() OVER (PARTITION BY field, other, agreed ORDER BY submission) AS nth
@@ -115,7 +119,7 @@ $$;
 COMMENT ON FUNCTION topes.try_on_history IS 'Tries new mappings on the submissions before them';
 
 CREATE OR REPLACE FUNCTION topes.link_chains() RETURNS void
-LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE sql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
     WITH likely AS MATERIALIZED (
         SELECT s.*, form FROM topes.strengths s JOIN topes.fields USING (field)
         WHERE probability >= 0.5
@@ -147,11 +151,12 @@ BEGIN
     PERFORM topes.try_on_history();
     PERFORM topes.link_chains();
     DELETE FROM topes.trials WHERE ctid IN (
-        SELECT ctid FROM (
+        SELECT aged.ctid FROM (
             SELECT ctid, field, other,
                 row_number() OVER (PARTITION BY field, other ORDER BY submission DESC) AS age
             FROM topes.trials) AS aged
-        WHERE age > 100 OR (field, other) NOT IN (SELECT field, other FROM topes.links));
+        LEFT JOIN topes.links USING (field, other)
+        WHERE age > topes.trials_counted() OR prior IS NULL);
     UPDATE topes.links SET dormant = true
     WHERE (field, other) IN (SELECT field, other FROM topes.strengths WHERE probability < hopeless);
     RETURN (SELECT count(*) FROM topes.links);

@@ -27,7 +27,7 @@ AS $$ SELECT topes.generate(fmt, english) $$;"""
 
 @pytest.fixture
 def earlier_release(bindir):
-    sql = sorted({*install.SOURCES.glob("sql/[1-5]0_*"), *install.SOURCES.glob("sql/1*")})
+    sql = sorted({*install.SOURCES.glob("sql/[1-5]0_*"), *install.SOURCES.glob("sql/[12]*")})
     files = [*install.SOURCES.glob("migrations/001_*"), *sql]
     compiling = "topes.call('saving.score_expression'"
     old = "\n".join(file.read_text() for file in files).replace(compiling, f"'1 * ' || {compiling}")
