@@ -22,7 +22,8 @@ class Client {
     for (const [name, value] of Object.entries(fields)) {
       if (sent[name] !== value) await this.store.set(sent[name], value);
     }
-    await this.call("submissions", { form: formName(origin, path), fields: sent, space: this.space });
+    const form = formName(origin, path);
+    await this.call("submissions", { form, fields: sent, space: this.space });
   }
 
   async forget() {
@@ -45,8 +46,7 @@ class Client {
 
   async #hashed(fields) {
     const key = await this.#key();
-    const hash = async (value) =>
-      hex(await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(value)));
+    const hash = async (value) => hex(await crypto.subtle.sign("HMAC", key, utf8(value)));
     const entry = async ([name, value]) => [name, value && (await hash(value))];
     return Object.fromEntries(await Promise.all(Object.entries(fields).map(entry)));
   }
@@ -60,12 +60,14 @@ class Client {
       return secret;
     });
     const algorithm = { name: "HMAC", hash: "SHA-256" };
-    return crypto.subtle.importKey("raw", new TextEncoder().encode(secret), algorithm, false, ["sign"]);
+    return crypto.subtle.importKey("raw", utf8(secret), algorithm, false, ["sign"]);
   }
 }
 
 /** The slash ends the origin, whatever the page says its path is. */
 const formName = (origin, path) => `${origin}/${path.replace(/^\//, "")}`;
+
+const utf8 = (text) => new TextEncoder().encode(text);
 
 const hex = (bytes) =>
   [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");

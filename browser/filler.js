@@ -38,8 +38,8 @@ function watchForms(service) {
     const isAsItWas = () => field.value === before && isFillable(field);
     if (asked !== turn || !isAsItWas()) return;
 
-    const fits = (value) => value && value !== before && (!isSelect(field) || optionFor(field, value));
-    const fitting = found.filter(({ value }) => fits(value));
+    const fits = (value) => !isSelect(field) || optionFor(field, value);
+    const fitting = found.filter(({ value }) => value && value !== before && fits(value));
     const isBlank = isSelect(field) ? field.selectedIndex <= 0 : !before;
     const isInline = Boolean(fitting[0]?.distinguishing) && isBlank && !edited.has(field);
     if (!isInline && (isSelect(field) || !fitting.length)) return;

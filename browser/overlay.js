@@ -10,13 +10,20 @@ const OVERLAY_STYLE = `
     border: 1px solid #c9ced9; border-radius: 7px; box-shadow: 0 6px 20px #0002;
     background: #fff; color: #1b2130; font: 14px/1.4 system-ui;
   }
-  [role=option] { display: flex; align-items: center; gap: 12px; padding: 4px 8px; border-radius: 4px; cursor: pointer; }
+  [role=option] {
+    display: flex; align-items: center; gap: 12px; padding: 4px 8px; border-radius: 4px;
+    cursor: pointer;
+  }
   [role=option]:hover, [aria-selected=true] { background: #e7edfa; }
-  [role=option]::before { content: attr(data-text); flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: pre; }
+  [role=option]::before {
+    content: attr(data-text); flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: pre;
+  }
   [role=option]::after { content: attr(data-note); color: #626b7f; font-size: 12px; }
   .inline { padding: 0; border: 0; border-radius: 4px; box-shadow: none; pointer-events: none; }
   .inline [role=option] { height: 100%; padding-block: 0; background: #fff4c2; }
-  .inline [role=option]::after { padding: 0 5px; border: 1px solid; border-radius: 4px; pointer-events: auto; }
+  .inline [role=option]::after {
+    padding: 0 5px; border: 1px solid; border-radius: 4px; pointer-events: auto;
+  }
 `;
 // In pixels. No width depends on the text, since a page can measure it.
 const NARROWEST_MENU = 180;
@@ -88,8 +95,9 @@ class Overlay {
     const { left, top, bottom, width, height } = this.field.getBoundingClientRect();
     const fitsBelow = bottom + this.#box.offsetHeight < innerHeight;
     const menuTop = fitsBelow ? bottom + 2 : top - this.#box.offsetHeight - 2;
+    const inlineWidth = Math.max(width - 4, NARROWEST_INLINE);
     const place = this.isInline
-      ? { left: left + 2, top: top + 2, width: Math.max(width - 4, NARROWEST_INLINE), height: height - 4 }
+      ? { left: left + 2, top: top + 2, width: inlineWidth, height: height - 4 }
       : { left, top: menuTop, width: Math.max(width, NARROWEST_MENU) };
     for (const [side, pixels] of Object.entries(place)) this.#box.style[side] = `${pixels}px`;
     requestAnimationFrame(() => this.#follow());

@@ -21,8 +21,9 @@ async function turn({ target: box }) {
 }
 
 async function connect() {
-  const account = { server: new URL(byId("server").value).origin, token: byId("token").value.trim() };
-  if (!/^https:|^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:|$)/.test(account.server)) {
+  const server = new URL(byId("server").value).origin;
+  const account = { server, token: byId("token").value.trim() };
+  if (!/^https:|^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:|$)/.test(server)) {
     throw new Error("a server on another machine needs https");
   }
   const { user } = await new Client(account).call("whoami", {});
@@ -39,7 +40,7 @@ async function forget() {
 if (site) byId("site").textContent = new URL(site).host;
 Object.assign(byId("on"), { disabled: !site, checked: settings.sites.includes(site) });
 for (const id of ["server", "token"]) byId(id).value = settings[id];
-for (const radio of document.getElementsByName("mode")) radio.checked = radio.value === settings.mode;
+document.querySelector(`[name=mode][value=${settings.mode}]`).checked = true;
 
 byId("on").onchange = telling(turn);
 byId("modes").onchange = ({ target }) => storage.set({ mode: target.value });

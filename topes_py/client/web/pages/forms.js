@@ -44,7 +44,8 @@ async function showUsers() {
 
 async function addUser() {
   const { user, token } = await call("users", { user: byId("user").value.trim() });
-  byId("token").replaceChildren(`Give this to ${user}. It is shown once.`, element("code", {}, token));
+  const advice = `Give this to ${user}. It is shown once.`;
+  byId("token").replaceChildren(advice, element("code", {}, token));
   byId("user").value = "";
   await showUsers();
 }

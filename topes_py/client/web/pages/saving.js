@@ -45,7 +45,8 @@ export function review({ english, source, opened }, done) {
       byId("save").textContent = "Replace it with mine";
       await showChanges();
       const message = replacing ? error.message : `there is already a format "${name}"`;
-      throw Object.assign(new Error(message), { hint: "Nothing was saved. This is how it stands:" });
+      const hint = "Nothing was saved. This is how it stands:";
+      throw Object.assign(new Error(message), { hint });
     }
   }
 
