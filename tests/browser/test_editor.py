@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -98,3 +100,61 @@ def test_each_notation_can_be_downloaded(editor):
         with editor.expect_download() as download:
             editor.locator("#download").select_option(notation)
         assert text in download.value.path().read_text()
+
+
+def test_arrow_keys_choose_nothing_unseen_and_the_focus_follows_a_rule(editor):
+    open_orders(editor)
+    editor.get_by_label("How often").first.focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):  # The first opens the list.
+        editor.keyboard.press(key)
+    expect(editor.locator("#english")).to_have_value(re.compile("Part 1 is often 2 "))
+    expect(editor.locator(":focus")).to_have_value("often")
+    editor.locator("#undo").click()
+    expect(editor.locator("#undo")).to_be_disabled()
+
+
+def test_a_double_click_accepts_or_removes_only_one(editor):
+    open_orders(editor)
+    for button in (editor.locator("#misfits button"), editor.get_by_label("Remove the rule")):
+        button.first.dblclick(delay=100)
+        editor.locator("#undo").click()
+        expect(editor.locator("#undo")).to_be_disabled()
+
+
+def test_text_that_cannot_be_read_is_not_passed_over_by_a_save(editor):
+    open_orders(editor)
+    editor.get_by_text("Edit as text").click()
+    editor.locator("#english").fill("5 dijits")
+    editor.locator("#review").click()
+    expect(editor.locator("#problem")).to_contain_text("dijits")
+    expect(editor.locator("#saving")).to_be_hidden()
+    editor.locator("#english").fill("5 digits")
+    editor.locator("#review").click()
+    expect(editor.locator("#changes")).to_contain_text("5 digits")
+
+
+def test_a_format_can_be_enforced_on_an_empty_table(editor, db):
+    db.run("CREATE TABLE fresh (zip text)")
+    editor.reload()
+    editor.locator("#table").select_option("fresh")
+    editor.locator("#column").select_option("zip")
+    expect(editor.locator("#more")).to_have_text("There are no values to check.")
+    retype(editor.get_by_label("Length", exact=True), "5")
+    editor.locator("#review").click()
+    editor.locator("#enforce").select_option("For all rows")
+    editor.locator("#save").click()
+    expect(editor.locator("#status")).to_have_text("Saved and enforced")
+    assert db.error("INSERT INTO fresh VALUES ('1234')").sqlstate == "23514"
+
+
+def test_a_taken_name_is_not_replaced_unseen(editor, db):
+    theirs = db.save("sku", "6 digits")
+    open_orders(editor)
+    editor.locator("#review").click()
+    editor.locator("#save").click()
+    expect(editor.locator("#saving [role=alert]")).to_contain_text("already a format")
+    editor.locator("#name").fill("mine")
+    expect(editor.locator("#save")).to_have_text("Save")
+    editor.locator("#save").click()
+    expect(editor.locator("#status")).to_have_text("Saved")
+    assert db.one("SELECT topes_describe('sku')") == theirs

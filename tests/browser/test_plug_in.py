@@ -183,6 +183,16 @@ def test_the_pages_own_state_sees_a_filled_value(ann, web, set_up, by_script):
     assert ann.page.evaluate("state") == "Boston"
 
 
+def test_a_revoked_token_gets_nothing_and_the_form_still_works(ann, web):
+    assert web.request("DELETE", "users", {"user": "ann"}).is_success
+    ann.open(form("city"))
+    ann.field("city").click()
+    assert ann.sees_nothing()
+    ann.enter(city="Oslo")
+    ann.send()
+    expect(ann.page).to_have_url(re.compile("city=Oslo"))
+
+
 def test_typed_text_is_never_overwritten(ann):
     ann.open(form("city"))
     ann.field("city").click()

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 SOURCE = {"table": '"Odd; table"', "column": 'zip "%s"'}
@@ -19,6 +21,22 @@ def test_a_column_is_sampled_inferred_and_widened(web):
     assert web.call("preview", **draft, accept="9801")["preview"]["misfits"] == []
 
 
+def test_shapes_show_what_cannot_be_seen(web):
+    [shape] = web.call("samples", examples=["a\xa0b"])["shapes"]
+    assert shape["example"] == "a<U+00A0>b"
+
+
+def test_of_saves_at_the_same_time_only_one_succeeds(web):
+    saved = web.call("formats", name="raced", english="1 digit")["english"]
+
+    def save(length):
+        proposal = {"name": "raced", "english": f"{length} digits", "replacing": saved}
+        return web.request("POST", "formats", proposal).status_code
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(save, range(2, 6))) == [200, 409, 409, 409]
+
+
 def test_a_save_over_a_newer_edit_is_caught(web, db):
     mine = web.call("formats", name="a/b", english="5 digits")["english"]
     theirs = db.save("a/b", "6 digits")
@@ -30,7 +48,9 @@ def test_a_save_over_a_newer_edit_is_caught(web, db):
 
 def test_a_failed_enforcement_saves_nothing_and_changes_are_counted_where_it_is_enforced(web, db):
     proposal = {"name": "zip", "english": "5 digits", "source": SOURCE, "enforce": "all rows"}
-    assert "9801" in web.request("POST", "formats", proposal).json()["detail"]
+    refusal = web.request("POST", "formats", proposal).json()
+    assert "9801" in refusal["detail"]
+    assert refusal["hint"].startswith("Nothing was saved.")
     assert db.one("SELECT count(*) FROM topes.formats WHERE name = 'zip'") == 0
     saved = web.call("formats", **proposal | {"enforce": "new rows"})["english"]
     [place] = web.call("changes", name="zip", english="4 to 5 digits", replacing=saved)

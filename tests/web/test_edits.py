@@ -83,6 +83,22 @@ def test_every_word_reads_back_as_it_is_shown(fmt):
             assert edits.apply(fmt, word.edit, word.text) == fmt
 
 
+@settings(max_examples=50)
+@given(strategies.formats)
+def test_a_control_is_followed_when_its_rule_moves(fmt):
+    for word in controls(sentences.of_format(fmt)):
+        if word.edit.action == "confidence":
+            after = edits.apply(fmt, word.edit, "often")
+            shown = {each.edit: each.text for each in controls(sentences.of_format(after))}
+            assert shown[edits.follow(fmt, after, word.edit, "often")] == "often"
+
+
+def test_a_rule_against_a_class_is_about_the_whole_part():
+    [shape] = sentences.of_format(parse("Part 1 is never only digits").definition).passages
+    words = shape.passages[0].sentences[-1]
+    assert "".join(f"{w.text} " for w in words).startswith("It is never only 1 or more digits")
+
+
 def test_the_preview_counts_rows_and_marks_the_fault():
     fmt = parse('Part 1 is 2 letters, followed by "-". Part 2 is 3 digits. Part 2 is often "123"')
     seen = preview(fmt.definition, ["ab-123", "ab-124", "ab-124", "e\u0301b-12"])

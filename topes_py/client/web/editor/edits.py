@@ -31,6 +31,14 @@ def apply(fmt: Format, edit: Edit, text: str) -> Format:
         raise TopesError("the edit does not fit the format", hint="Reload the page.") from None
 
 
+def follow(before: Format, after: Format, edit: Edit, text: str) -> Edit:
+    """Where the edit's control stands afterwards, since a part keeps its rules in reading order."""
+    if edit.action not in ("confidence", "reword"):
+        return edit
+    old, new = (fmt.shapes[edit.shape].parts[edit.part].constraints for fmt in (before, after))
+    return replace(edit, rule=new.index(_on_rule(old[edit.rule], edit, text)))
+
+
 def _on_format(fmt: Format, edit: Edit, text: str) -> Format:
     shapes = list(fmt.shapes)
     match edit.action:

@@ -6,10 +6,12 @@ from typing import Any, Literal
 
 from anyio import from_thread
 from fastapi import APIRouter
+from psycopg.errors import CheckViolation
 from psycopg.sql import Identifier
 
 from topes_py.client import api, changes, findings, sources
 from topes_py.client.catalog import Catalog
+from topes_py.client.database import Connection
 from topes_py.client.sampling import SAMPLE_SIZE, Sample
 from topes_py.client.sources.cells import Batch, Source
 from topes_py.client.web.editor import edits, sentences
@@ -17,8 +19,10 @@ from topes_py.client.web.editor.preview import Preview, preview
 from topes_py.client.web.editor.samples import Samples
 from topes_py.client.web.messages import Message
 from topes_py.client.web.pool import Database
+from topes_py.errors import TopesError
 from topes_py.inference import widening
 from topes_py.matching.examples import illustrate
+from topes_py.model.quoting import escape
 
 # What judges a column that has no format yet.
 _ANYTHING = api.parse("1 or more characters. The value may be empty.")
@@ -76,6 +80,7 @@ class View:
     english: str
     passage: sentences.Passage
     preview: Preview
+    moved: sentences.Edit | None  # The control that made the edit, as it now stands.
 
 
 def routes(database: Database) -> APIRouter:
@@ -107,22 +112,29 @@ def routes(database: Database) -> APIRouter:
             drawn = next(iter(findings.sample(read(subject.source), SAMPLE_SIZE).values()), drawn)
         else:
             drawn.add(subject.examples)
-        english = str(findings.learn(drawn, "auto")) if subject.infer else None
+        is_blank = subject.source and not any(drawn.values())  # A new table needs a format too.
+        english = None
+        if subject.infer:
+            english = str(_ANYTHING if is_blank else findings.learn(drawn, "auto"))
         key = samples.keep(findings.examples(drawn))
         shapes = from_thread.run(database.rows, _SHAPES, samples[key]) if any(samples[key]) else []
+        for shape in shapes:
+            shape.update({name: escape(shape[name] or "") for name in ("shape", "example")})
         return {"sample": key, "rows": drawn.seen, "shapes": shapes, "english": english}
 
     @router.post("/preview")
     def preview_draft(draft: Draft) -> View:
         """Make one edit or accept one value, and try the result on the sample."""
-        fmt = api.parse(draft.english).definition
+        fmt = before = api.parse(draft.english).definition
+        moved = None
         if draft.edit:
-            fmt = edits.apply(fmt, draft.edit, draft.text)
+            fmt = edits.apply(before, draft.edit, draft.text)
+            moved = edits.follow(before, fmt, draft.edit, draft.text)
         if draft.accept is not None:
             fmt = widening.widen(fmt, [draft.accept])
         english = str(api.Format(fmt))
         fmt = illustrate(api.parse(english).definition)  # As the next request will read it.
-        return View(english, sentences.of_format(fmt), preview(fmt, samples[draft.sample]))
+        return View(english, sentences.of_format(fmt), preview(fmt, samples[draft.sample]), moved)
 
     @router.post("/changes")
     def count_changes(proposal: Proposal) -> list[dict[str, Any]]:
@@ -145,8 +157,7 @@ def routes(database: Database) -> APIRouter:
             catalog = Catalog(connection)
             catalog.save(proposal.name, proposal.english, replacing=proposal.replacing)
             if (place := proposal.source) and proposal.enforce != "no":
-                only_new = proposal.enforce == "new rows"
-                connection.execute(_ENFORCE, [place.table, place.column, proposal.name, only_new])
+                _enforce(connection, place, proposal)
             return {"english": catalog.english(proposal.name)}
 
     @router.post("/export")
@@ -158,3 +169,15 @@ def routes(database: Database) -> APIRouter:
         return {"text": fmt.to_xml() if export.notation == "xml" else str(fmt)}
 
     return router
+
+
+def _enforce(connection: Connection, place: Column, proposal: Proposal) -> None:
+    only_new = proposal.enforce == "new rows"
+    try:
+        connection.execute(_ENFORCE, [place.table, place.column, proposal.name, only_new])
+    except CheckViolation as error:  # Its hint is a query on a format that is not saved after all.
+        raise TopesError(
+            str(error.diag.message_primary),
+            detail=error.diag.message_detail,
+            hint="Nothing was saved. Mend or accept those values, or enforce for new rows only.",
+        ) from None

@@ -173,9 +173,12 @@ def _of_part(part: Part, *place: int) -> Passage:
 def _of_rule(rule: Constraint, *place: int) -> Sentence:
     adverb = phrases.ADVERBS.get(rule.confidence) or phrases.frequency(rule.confidence)[1]
     adverbs = tuple(phrases.ADVERBS.values())
+    # "Never 1 or more digits" would seem to forbid any digit.
+    is_only = isinstance(rule, Pattern) and not rule.is_expected
     return [
         Word("It" if isinstance(rule, Substring) else "It is"),
         Word(adverb, "choice", "How often", adverbs, Edit("confidence", *place)),
+        Word("only" if is_only else ""),
         *_addressed(predicate(rule), Edit("reword", *place)),
         Word("", "remove", "Remove the rule", edit=Edit("remove rule", *place)),
     ]

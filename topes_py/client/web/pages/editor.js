@@ -3,7 +3,7 @@
 import { attempt, byId, call, element } from "./page.js";
 import { drawPreview, drawShapes } from "./preview.js";
 import { review } from "./saving.js";
-import { draw } from "./sentences.js";
+import { draw, follow } from "./sentences.js";
 
 const GONE = 410;
 const ENDINGS = { english: "format", xml: "xml", sql: "sql" };
@@ -14,13 +14,13 @@ let subject; // A source or some examples.
 let sample;
 let opened; // The saved format that the drafts began from, if any.
 let drafts = [];
-let kept; // The draft that can be had again, so that leaving loses nothing.
+let kept = ""; // The draft that can be had again, so that leaving loses nothing.
 let current; // The sentences of the last draft.
 let queue = Promise.resolve();
 
 /** Steps take turns, since each starts from the draft that the one before it left. */
 const step = (work) => (queue = queue.then(() => attempt(work)));
-const isUnsaved = () => drafts.at(-1) !== kept;
+const isUnsaved = () => byId("english").value !== kept;
 const mayLeave = () => !isUnsaved() || confirm("Discard the changes that are not saved?");
 const say = (text) => (byId("status").textContent = text);
 
@@ -58,8 +58,8 @@ async function open(wanted, name) {
   }
 }
 
-async function view(change) {
-  const ask = () => call("preview", { english: drafts.at(-1), sample, ...change });
+async function view(revision) {
+  const ask = () => call("preview", { english: drafts.at(-1), sample, ...revision });
   return ask().catch(async (error) => {
     if (error.status !== GONE) throw error;
     ({ sample } = await call("samples", { ...subject, infer: false }));
@@ -67,19 +67,21 @@ async function view(change) {
   });
 }
 
-const revise = (change) => step(async () => show(await view(change)));
+const revise = (revision) => step(async () => show(await view(revision)));
 
-/** A word that is refused goes back to what it was, so that the page shows what would be saved. */
 function drawSentences(passage) {
   current = passage;
-  draw(byId("sentences"), passage, (edit, text) =>
-    step(() =>
-      view({ edit, text }).then(show, (error) => {
-        drawSentences(current);
-        throw error;
-      }),
-    ),
-  );
+  draw(byId("sentences"), passage, (edit, text) => step(() => change(edit, text)));
+}
+
+/** A word that is refused goes back to what it was, so that the page shows what would be saved. */
+async function change(edit, text) {
+  const changed = await view({ edit, text }).catch((error) => {
+    drawSentences(current);
+    throw error;
+  });
+  follow(edit, changed.moved);
+  show(changed);
 }
 
 function show({ english, passage, preview }) {
@@ -100,15 +102,26 @@ async function undo() {
   show(earlier);
 }
 
+/** The last draft. Text that could not be read is tried again, and not passed over. */
+async function finished() {
+  const english = byId("english").value;
+  if (english !== drafts.at(-1)) show(await view({ english }));
+  return drafts.at(-1);
+}
+
 async function download() {
   const notation = byId("download").value;
   byId("download").value = "";
   const column = subject.source?.column;
-  const { text } = await call("export", { english: drafts.at(-1), notation, column });
+  const { text } = await call("export", { english: await finished(), notation, column });
   const href = URL.createObjectURL(new Blob([text, "\n"]));
   const name = `${opened?.name ?? column ?? "examples"}.${ENDINGS[notation]}`;
   element("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
+}
+
+async function save() {
+  review({ english: await finished(), source: subject.source, opened }, noteSaved);
 }
 
 async function noteSaved(saved, isEnforced) {
@@ -136,8 +149,7 @@ byId("pasting").onsubmit = ({ submitter }) => {
 byId("english").onchange = ({ target }) => revise({ english: target.value });
 byId("undo").onclick = () => step(undo);
 byId("download").onchange = () => step(download);
-byId("review").onclick = () =>
-  queue.then(() => review({ english: drafts.at(-1), source: subject.source, opened }, noteSaved));
+byId("review").onclick = () => step(save);
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 
 step(() => load().then(() => drawChoices()));

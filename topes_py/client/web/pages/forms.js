@@ -1,6 +1,6 @@
 // The learned mappings, and the people who have tokens.
 
-import { attempt, byId, call, counted, element, shareCells } from "./page.js";
+import { attempt, byId, call, counted, element, shareCells, vanishing } from "./page.js";
 
 const fieldCell = (form, field) =>
   element("td", {}, element("code", {}, field), element("small", {}, form));
@@ -30,13 +30,14 @@ async function showUsers() {
     await showUsers();
   };
   const row = ({ user, created_at }) => {
-    const action = { ariaLabel: `Revoke ${user}`, onclick: () => attempt(() => revoke(user)) };
+    const ariaLabel = `Revoke ${user}`;
+    const button = vanishing("Revoke", { ariaLabel }, () => attempt(() => revoke(user)));
     return element(
       "tr",
       {},
       element("td", {}, user),
       element("td", {}, new Date(created_at).toLocaleDateString("en", { dateStyle: "medium" })),
-      element("td", { className: "number" }, element("button", action, "Revoke")),
+      element("td", { className: "number" }, button),
     );
   };
   byId("users").replaceChildren(...(await call("users")).map(row));

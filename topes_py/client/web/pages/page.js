@@ -11,6 +11,13 @@ function takeToken() {
 takeToken();
 addEventListener("hashchange", () => takeToken() && location.reload());
 
+// A choice takes effect at once, so an arrow key must not make one unseen.
+addEventListener("keydown", (event) => {
+  if (event.target.localName !== "select" || !event.key.startsWith("Arrow")) return;
+  event.preventDefault();
+  event.target.showPicker();
+});
+
 export const byId = (id) => document.getElementById(id);
 
 /** Children that are strings stay text. */
@@ -19,6 +26,10 @@ export function element(tag, properties, ...children) {
   made.append(...children);
   return made;
 }
+
+/** A button that goes when it is clicked. A double click must not reach the next in its place. */
+export const vanishing = (text, properties, act) =>
+  element("button", { ...properties, onclick: ({ detail }) => detail > 1 || act() }, text);
 
 export const percent = (share) =>
   share > 0 && share < 0.001

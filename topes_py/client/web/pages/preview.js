@@ -1,6 +1,6 @@
 // Draws what the sample looks like, and how the format fares on it.
 
-import { byId, counted, element, percent, shareCells } from "./page.js";
+import { byId, counted, element, percent, shareCells, vanishing } from "./page.js";
 
 export function drawShapes({ rows, shapes }) {
   byId("size").textContent = counted(rows, "row");
@@ -8,7 +8,7 @@ export function drawShapes({ rows, shapes }) {
     element(
       "tr",
       {},
-      element("td", {}, element("code", {}, example ?? "")),
+      element("td", {}, element("code", {}, example)),
       element("td", { className: "quiet" }, element("code", {}, shape)),
       ...shareCells(share),
     );
@@ -33,7 +33,8 @@ export function drawPreview({ rows, misfits, more }, accept) {
     (next?.querySelector("button") ?? byId("review")).focus();
   }
   const rest = more ? `And ${counted(more, "other value")}.` : "";
-  byId("more").textContent = misfits.length ? rest : "Every value checked fits.";
+  const none = total ? "Every value checked fits." : "There are no values to check.";
+  byId("more").textContent = misfits.length ? rest : none;
 }
 
 function stretch([verdict, count]) {
@@ -50,6 +51,6 @@ function item({ value, count, verdict, reason, marked: [before, fault, after] },
     element("code", { title: verdict }, before, element("mark", {}, fault), after),
     element("span", {}, reason),
     element("small", {}, counted(count, "row")),
-    element("button", { ariaLabel, onclick: () => accept(value) }, "Accept"),
+    vanishing("Accept", { ariaLabel }, () => accept(value)),
   );
 }

@@ -32,7 +32,7 @@ export function review({ english, source, opened }, done) {
 
   async function save() {
     const { name, replacing } = proposal();
-    if (replacing !== reviewed.replacing) return showChanges();
+    byId("save").disabled = true; // Enforcing reads every row, which can take a while.
     try {
       const enforce = byId("enforce").value;
       const saved = await call("formats", { ...proposal(), enforce });
@@ -47,14 +47,25 @@ export function review({ english, source, opened }, done) {
       const message = replacing ? error.message : `there is already a format "${name}"`;
       const hint = "Nothing was saved. This is how it stands:";
       throw Object.assign(new Error(message), { hint });
+    } finally {
+      byId("save").disabled = false;
     }
+  }
+
+  function clearConflict() {
+    alert.textContent = byId("theirs").textContent = "";
+    byId("save").textContent = "Save";
   }
 
   byId("name").value = opened?.name ?? source?.column ?? "";
   byId("enforce").value = "no";
   byId("enforcing").hidden = !source;
-  alert.textContent = byId("theirs").textContent = "";
-  byId("save").textContent = "Save";
+  clearConflict();
+  byId("name").oninput = () => {
+    seen = opened;
+    clearConflict();
+    if (proposal().replacing !== reviewed.replacing) attempt(showChanges, alert);
+  };
   dialog.onsubmit = (event) => {
     if (event.submitter.value !== "save") return;
     event.preventDefault();

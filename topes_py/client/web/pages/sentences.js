@@ -1,6 +1,6 @@
 // Draws the sentences that the server describes. `change` gets a control's edit and its new text.
 
-import { element } from "./page.js";
+import { element, vanishing } from "./page.js";
 
 export function draw(container, passage, change) {
   const focused = container.contains(document.activeElement) ? document.activeElement : null;
@@ -19,6 +19,12 @@ export function draw(container, passage, change) {
   same.setSelectionRange(selectionStart, selectionEnd);
 }
 
+/** Keeps the focus on a control that the next drawing puts in another place. */
+export function follow(edit, moved) {
+  if (document.activeElement.name === nameOf(edit)) document.activeElement.name = nameOf(moved);
+}
+
+const nameOf = (edit) => Object.values(edit).join(" ");
 const controlsOf = (container) => [...container.querySelectorAll("input, select, button")];
 
 function drawPassage({ heading, sentences, passages }, change) {
@@ -36,7 +42,7 @@ function drawPassage({ heading, sentences, passages }, change) {
 function drawWord(word, change) {
   if (!word.control) return word.text ? [element("span", {}, word.text)] : [];
   const [control, ...others] = CONTROLS[word.control](word, (text) => change(word.edit, text));
-  control.name = Object.values(word.edit).join(" ");
+  control.name = nameOf(word.edit);
   control.className = word.control;
   if (word.label) control.title = control.ariaLabel = word.label;
   return [control, ...others];
@@ -58,7 +64,7 @@ function field({ text, options, edit }, change) {
   // A datalist would offer only what is like the present text, so a menu stands beside the field.
   const [usual] = menu({ text: "", options }, change);
   Object.assign(usual, { className: "usual", ariaLabel: "Usual characters" });
-  usual.name = `${Object.values(edit).join(" ")} menu`;
+  usual.name = `${nameOf(edit)} menu`;
   return [input, usual];
 }
 
@@ -73,17 +79,10 @@ function choice({ text, options }, change) {
 function menu(word, change) {
   const [select] = choice(word, change);
   select.options[0].hidden = true;
-  // An arrow key would take the first item unseen.
-  select.onkeydown = (event) => {
-    if (!event.key.startsWith("Arrow")) return;
-    event.preventDefault();
-    select.showPicker();
-  };
   return [select];
 }
 
-const button = ({ text }, change) => [
-  element("button", { onclick: () => change("") }, text || "×"),
-];
+const add = ({ text }, change) => [element("button", { onclick: () => change("") }, text)];
+const remove = (_, change) => [vanishing("×", {}, () => change(""))];
 
-const CONTROLS = { field, texts: field, choice, menu, add: button, remove: button };
+const CONTROLS = { field, texts: field, choice, menu, add, remove };
