@@ -160,6 +160,12 @@ def test_a_feed_is_read_by_xpath_with_its_own_prefixes(flagged):
     ]
 
 
+def test_a_prefix_with_two_meanings_skips_no_values(flagged, refusal):
+    write("a.xml", '<a><g:zip xmlns:g="urn:1">1</g:zip>\n<g:zip xmlns:g="urn:2">2</g:zip></a>')
+    assert "more than one namespace" in refusal("check", "a.xml", "--xpath", "//g:zip")
+    assert flagged("a.xml", "--xpath", "//*[name()='g:zip']") == [(1, "1"), (2, "2")]
+
+
 def test_an_entity_cannot_bring_in_another_file(topes, folder):
     write("other.txt", "private")
     entity = f'<!ENTITY e SYSTEM "{(folder / "other.txt").as_uri()}">'

@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 from datetime import datetime, time, timedelta
 from pathlib import Path
 from zipfile import ZipFile
@@ -10,6 +11,7 @@ import xlsxwriter
 from lxml import etree
 
 from topes_py.client.workbooks.marking import INVALID_COLOUR
+from topes_py.client.workbooks.package import MAIN, OFFICE
 from topes_py.client.workbooks.shown import is_code, shown
 
 PIXEL = base64.b64decode(
@@ -113,6 +115,41 @@ def test_the_copy_has_highlights_and_reasons_and_loses_nothing(book, flagged):
         etree.QName(e).localname for e in etree.fromstring(after.read("xl/worksheets/sheet2.xml"))
     ]
     assert order[-2:] == ["legacyDrawing", "tableParts"]
+
+
+def rewritten(book, change):
+    with ZipFile(book) as before, ZipFile("other.xlsx", "w") as after:
+        for part in before.namelist():
+            content = before.read(part)
+            after.writestr(part, content if part.endswith(".png") else change(content.decode()))
+    return "other.xlsx"
+
+
+def in_utf16(xml):
+    return xml.replace("UTF-8", "UTF-16").encode("utf-16")
+
+
+def with_prefixes(xml):
+    if f'xmlns="{MAIN}"' not in xml:
+        return xml
+    return re.sub(r"<(/?)(\w+[ />])", r"<\1x:\2", xml).replace("xmlns=", "xmlns:x=")
+
+
+@pytest.mark.parametrize("change", [in_utf16, with_prefixes])
+def test_other_spellings_of_the_xml_are_marked_alike(book, flagged, change):
+    assert flagged(rewritten(book, change), "-o", "marked.xlsx") == flagged(book)
+    cell = openpyxl.load_workbook("marked.xlsx")["East"]["B6"]
+    assert (cell.fill.fgColor.rgb, cell.comment.author) == (INVALID_COLOUR, "topes")
+    drawing = etree.fromstring(ZipFile("marked.xlsx").read("xl/drawings/vmlDrawing1.vml"))
+    assert len(drawing.findall("{*}shape")) == 3
+
+
+def test_strict_open_xml_does_not_pass_for_clean(book, refusal):
+    def strictly(xml):
+        xml = xml.replace(MAIN, "http://purl.oclc.org/ooxml/spreadsheetml/main")
+        return xml.replace(OFFICE, "http://purl.oclc.org/ooxml/officeDocument/relationships")
+
+    assert "Strict Open XML" in refusal("check", rewritten(book, strictly), "-f", "zip.format")
 
 
 def test_an_empty_cell_can_be_marked(book, flagged):

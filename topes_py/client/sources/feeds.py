@@ -1,7 +1,7 @@
 """XML, such as a feed. A column is an XPath, and a row is a line of the file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from lxml import etree
@@ -12,15 +12,20 @@ from topes_py.errors import TopesError
 from topes_py.model.quoting import excerpt
 
 _LATE_DECLARATION = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
+_PREFIX = re.compile(r"""'[^']*'|"[^"]*"|([^\W\d][\w.-]*):(?!:)""")  # Outside quotes.
+
+Declarations = Iterable[tuple[str, str]]  # Prefixes and their namespaces.
 
 
 def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
     root = _parse(file, source)
-    prefixes = _open_default_namespaces(root)
+    declared = dict.fromkeys(pair for _, pair in etree.iterwalk(root, events=["start-ns"]) if pair)
+    _open_default_namespaces(root, declared)
     if not source.xpaths:
         raise TopesError("XML needs --xpath", hint=_paths_hint(root))
     batch = []
     for xpath in source.xpaths:
+        prefixes = _prefixes(xpath, declared)
         rows, values = zip(*map(_cell, _select(root, xpath, prefixes)), strict=True)
         batch.append(Stretch(Column(xpath), rows, cells.blanks_as_missing(list(values), source)))
     yield batch
@@ -45,14 +50,26 @@ def _parse(file: IO[bytes], source: Source) -> etree._Element:
         ) from None
 
 
-def _open_default_namespaces(root: etree._Element) -> dict[str, str]:
-    """Let an XPath name elements just as the document does. Returns the document's prefixes."""
-    declared = dict.fromkeys(pair for _, pair in etree.iterwalk(root, events=["start-ns"]) if pair)
+def _open_default_namespaces(root: etree._Element, declared: Declarations) -> None:
+    """Let an XPath name elements just as the document does."""
     for uri in (uri for prefix, uri in declared if uri and not prefix):
         for element in root.iter(f"{{{uri}}}*"):
             if element.prefix is None:
                 element.tag = etree.QName(element).localname
-    return {prefix: uri for prefix, uri in declared if prefix}
+
+
+def _prefixes(xpath: str, declared: Declarations) -> dict[str, str]:
+    """Those that the XPath uses. Taking one of a prefix's two meanings would skip values."""
+    used = set(_PREFIX.findall(xpath)) - {""}
+    meanings: dict[str, str] = {}
+    for prefix, uri in declared:
+        if prefix in used and meanings.setdefault(prefix, uri) != uri:
+            raise TopesError(
+                f"the prefix {excerpt(prefix)} stands for more than one namespace",
+                detail=f"Two are {cells.listing([meanings[prefix], uri])}.",
+                hint=f"To select by the name as it is written: //*[name()='{prefix}:NAME']",
+            )
+    return meanings
 
 
 def _select(root: etree._Element, xpath: str, prefixes: dict[str, str]) -> list[Any]:

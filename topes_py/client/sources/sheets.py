@@ -64,6 +64,8 @@ def _book(file: IO[bytes], source: Source) -> Iterator[Batch]:
 def _sheets(file: IO[bytes], *, formulas: bool) -> list[Sheet]:
     book = openpyxl.load_workbook(file, read_only=True, data_only=not formulas, keep_links=False)
     sheets: list[Sheet] = book.worksheets
+    if not sheets:  # It finds none in Strict Open XML, which must not pass for a clean file.
+        raise ValueError("No sheet can be read; Strict Open XML is not supported")
     for sheet in sheets:
         sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
     return sheets

@@ -1,6 +1,7 @@
 """Adds comments to a sheet. Each has its text in one part, and its box in a VML drawing."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from copy import deepcopy
 
@@ -54,7 +55,7 @@ class Commenter:
     def __init__(self, package: Package, sheets: list[str]) -> None:
         self._package = package
         drawings = (part for s in sheets for part in package.related(s, "vmlDrawing").values())
-        ids = (int(n) for part in drawings for n in re.findall(rb"_s(\d+)", package.read(part)))
+        ids = (int(n) for part in drawings for n in re.findall(rb"_s(\d+)", self._vml(part)))
         self._last_shape = max(ids, default=0)
 
     def add(self, sheet: str, texts: Mapping[Cell, str]) -> None:
@@ -79,6 +80,12 @@ class Commenter:
         self._package.write(part, root)
         return root
 
+    def _vml(self, part: str) -> bytes:
+        """A drawing in an encoding that ASCII can be added to."""
+        drawing = self._package.read(part)
+        is_wide = drawing.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        return etree.tostring(self._package.edit(part)) if is_wide else drawing
+
     def _draw(self, sheet: str, cells: list[Cell]) -> None:
         """Excel's VML need not be well-formed XML, so it is edited as bytes."""
         block = self._last_shape // _SHAPES_A_BLOCK + 1
@@ -87,7 +94,7 @@ class Commenter:
         root = self._package.edit(sheet)
         if (link := root.find("{*}legacyDrawing")) is not None:
             part = self._package.related(sheet, "vmlDrawing")[link.attrib[RELATIONSHIP_ID]]
-            drawing = self._package.read(part)
+            drawing = self._vml(part)
         else:
             pattern = "xl/drawings/vmlDrawing{}.vml"
             link_id, part = self._package.add(sheet, "vmlDrawing", pattern, _DRAWING_TYPE)
