@@ -75,3 +75,8 @@ def test_the_manual_is_true(pytestconfig):
     result = doctest.testfile(str(page), module_relative=False)
     assert result.attempted
     assert not result.failed
+
+
+def test_a_column_in_place_of_a_value_is_named():
+    with pytest.raises(topes_py.TopesError, match="a whole Series"):
+        topes_py.parse("5 digits").check(pd.Series(["12345", "1"]))

@@ -88,6 +88,11 @@ def test_a_column_is_read_from_every_sheet_that_has_it(book, flagged, refusal):
     assert '"East", "West", "Notes"' in refusal("check", book, "--sheet", "North")
 
 
+def test_a_sheet_that_has_only_some_of_the_columns_is_read(book, flagged):
+    assert (3, "<&>") in flagged(book, "-c", "zip", "-c", "amount")
+    assert flagged(book, "-c", "zip", "-c", "remark") == flagged(book)
+
+
 def test_the_copy_has_highlights_and_reasons_and_loses_nothing(book, flagged):
     original = Path(book).read_bytes()
     found = flagged(book, "--output", "marked.xlsx")

@@ -156,6 +156,9 @@ def _batches(values: Values) -> Iterator[list[Any]]:
 def _text(value: object) -> str | None:
     if value is None or isinstance(value, str):
         return value
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        message = f"the value is a whole {type(value).__name__}, not a string"
+        raise TopesError(message, hint="Give a column to check_many or outliers.")
     if type(value).__name__ in ("NAType", "NaTType") or value != value:  # NaN differs from itself.
         return None
     raise TopesError(

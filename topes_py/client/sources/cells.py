@@ -60,11 +60,10 @@ Batch = list[Stretch]  # The columns of the same rows.
 
 class Unknown(TopesError):
     def __init__(self, name: str, names: Iterable[str], what: str = "column") -> None:
-        self.name = name
-        self.names = list(dict.fromkeys(names))
+        known = list(dict.fromkeys(names))
         super().__init__(
             f"there is no {what} {excerpt(name)}",
-            hint=f"The {what}s are {listing(self.names)}." if self.names else "There are none.",
+            hint=f"The {what}s are {listing(known)}." if known else "There are none.",
         )
 
 

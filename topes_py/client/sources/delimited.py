@@ -32,7 +32,7 @@ def read(file: IO[bytes], source: Source, kind: str) -> Iterator[Batch]:
         head = _rows(lines, text, delimiter, 1, source)
         header = headers.find_header(head, source)
         headers.mention_title(head, header, source)
-        table = _Table(header.columns(source), len(header.names), delimiter, source)
+        table = _Table(header.columns(source.columns), len(header.names), delimiter, source)
         yield table.batch(head[header.row :], header.row + 1)
         start = len(head) + 1
         while block := text.read(_BLOCK) + text.readline():

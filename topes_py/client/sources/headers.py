@@ -19,10 +19,10 @@ class Header(NamedTuple):
     row: int  # From 1, or 0 if there is none.
     names: list[str]
 
-    def columns(self, source: Source, sheet: str | None = None) -> list[Column]:
+    def columns(self, wanted: Sequence[str], sheet: str | None = None) -> list[Column]:
         """Those asked for, or all. One with no name goes by its number."""
         names = [name.strip() or str(number) for number, name in enumerate(self.names, 1)]
-        chosen = cells.choose(source.columns, names) or range(len(names))
+        chosen = cells.choose(wanted, names) or range(len(names))
         return [Column(names[at], at + 1, sheet) for at in chosen]
 
 

@@ -14,7 +14,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
 from topes_py.client.sources import cells, headers
-from topes_py.client.sources.cells import Batch, Column, Source, Stretch, Unknown
+from topes_py.client.sources.cells import Batch, Column, Source, Stretch
 from topes_py.client.workbooks.shown import is_code, shown
 from topes_py.errors import TopesError
 from topes_py.model.quoting import excerpt
@@ -22,6 +22,7 @@ from topes_py.model.quoting import excerpt
 # The read-only sheets and cells of openpyxl have no public types.
 Sheet = Any
 Cells = Sequence[Any]
+Place = tuple[int, int]  # Row and column.
 
 # What openpyxl lets through from a damaged file. The errors of XML parsers are SyntaxErrors.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, TypeError, ValueError)
@@ -48,17 +49,14 @@ def _book(file: IO[bytes], source: Source) -> Iterator[Batch]:
         sheets = [sheets[cells.find(source.sheet, [s.title for s in sheets], "sheet")[0]]]
     else:
         sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    unknown = []
-    for sheet in sheets:
-        blanks: set[tuple[int, int]] = set()
-        try:
-            yield from _sheet(sheet, source, blanks)
-        except Unknown as error:
-            unknown.append(error)
+    found = [_columns(sheet, source) for sheet in sheets]
+    cells.choose(source.columns, [column.name for _, columns in found for column in columns])
+    for sheet, (header_row, columns) in zip(sheets, found, strict=True):
+        blanks: set[Place] = set()
+        if wanted := _wanted(columns, source):
+            yield from _sheet(sheet, header_row, wanted, source, blanks)
         if blanks:
             _refuse_uncalculated(file, sheet.title, blanks)
-    if unknown and len(unknown) == len(sheets):
-        raise Unknown(unknown[0].name, (name for error in unknown for name in error.names))
 
 
 def _sheets(file: IO[bytes], *, formulas: bool) -> list[Sheet]:
@@ -71,19 +69,32 @@ def _sheets(file: IO[bytes], *, formulas: bool) -> list[Sheet]:
     return sheets
 
 
-def _sheet(sheet: Sheet, source: Source, blanks: set[tuple[int, int]]) -> Iterator[Batch]:
-    """Cells that exist but hold no value are added to `blanks`."""
-    stream = enumerate(sheet.iter_rows(), 1)
-    head = list(islice(stream, headers.head_size(source)))
-    texts = [[_text(cell) for cell in row] for _, row in head]
+def _columns(sheet: Sheet, source: Source) -> tuple[int, list[Column]]:
+    """The header's row, and the columns to choose from: all, or with none named, those of text."""
+    head = list(islice(sheet.iter_rows(), headers.head_size(source)))
+    texts = [[_text(cell) for cell in row] for row in head]
     header = headers.find_header(texts, source)
     headers.mention_title(texts, header, source, sheet.title)
     unnamed = [""] * (max(map(headers.extent, texts), default=0) - len(header.names))
-    columns = header._replace(names=header.names + unnamed).columns(source, sheet.title)
-    body = head[header.row :]
+    columns = header._replace(names=header.names + unnamed).columns((), sheet.title)
     if not source.columns:
-        columns = [c for c in columns if _is_text([_cell(row, c) for _, row in body])]
-    filled = _filled(chain(body, stream), columns, blanks)
+        columns = [c for c in columns if _is_text([_cell(row, c) for row in head[header.row :]])]
+    return header.row, columns
+
+
+def _wanted(columns: list[Column], source: Source) -> list[Column]:
+    """A sheet may have only some of those that are asked for."""
+    names = [column.name for column in columns]
+    folded = set(map(cells.fold, names))
+    present = [name for name in source.columns if cells.fold(name) in folded]
+    return [columns[at] for at in cells.choose(present, names)] if source.columns else columns
+
+
+def _sheet(
+    sheet: Sheet, header_row: int, columns: list[Column], source: Source, blanks: set[Place]
+) -> Iterator[Batch]:
+    """Cells that exist but hold no value are added to `blanks`."""
+    filled = _filled(islice(enumerate(sheet.iter_rows(), 1), header_row, None), columns, blanks)
     while rows := list(islice(filled, cells.BATCH_ROWS)):
         numbers = [number for number, _ in rows]
         batch = []
@@ -94,7 +105,7 @@ def _sheet(sheet: Sheet, source: Source, blanks: set[tuple[int, int]]) -> Iterat
 
 
 def _filled(
-    rows: Iterable[tuple[int, Cells]], columns: list[Column], blanks: set[tuple[int, int]]
+    rows: Iterable[tuple[int, Cells]], columns: list[Column], blanks: set[Place]
 ) -> Iterator[tuple[int, Cells]]:
     for number, row in rows:
         blanks.update((number, c.number) for c in columns if _may_be_uncalculated(_cell(row, c)))
@@ -123,7 +134,7 @@ def _may_be_uncalculated(cell: Any) -> bool:
     return cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
 
 
-def _refuse_uncalculated(file: IO[bytes], title: str, blanks: set[tuple[int, int]]) -> None:
+def _refuse_uncalculated(file: IO[bytes], title: str, blanks: set[Place]) -> None:
     """A formula that a program wrote has no result yet, and would pass for an empty cell."""
     [sheet] = (sheet for sheet in _sheets(file, formulas=True) if sheet.title == title)
     for cell in chain.from_iterable(sheet.iter_rows()):
