@@ -12,7 +12,12 @@ const SECRET = new RegExp(
 const LONGEST_VALUE = 200; // Longer text is prose, which no one enters twice.
 const SMALLEST_SIDE = 8; // Pixels.
 const FAINTEST = 0.5;
-const SHADE = { backgroundColor: "#fff4c2", color: "#1b2130" };
+// A field with no style of its own is drawn by the browser, which ignores an animated background.
+// The shadow is added to the page's own, which may be its focus ring.
+const SHADE = [
+  { boxShadow: "inset 0 0 0 100vmax #fff4c2", composite: "add" },
+  { color: "#1b2130" },
+];
 
 const overlays = new WeakSet(); // Our own elements, which hide nothing.
 const secrets = new WeakSet(); // A password stays one after "show password" makes it text.
@@ -113,6 +118,8 @@ function fill(field, value) {
   for (const type of ["input", "change"]) {
     field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
   }
-  const shade = field.animate(SHADE, { fill: "forwards" }); // It leaves the page's styles alone.
-  field.addEventListener("input", () => shade.cancel(), { once: true });
+  for (const style of SHADE) {
+    const shade = field.animate([style], { fill: "forwards" }); // It changes no style attribute.
+    field.addEventListener("input", () => shade.cancel(), { once: true });
+  }
 }

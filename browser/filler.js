@@ -18,12 +18,18 @@ function watchForms(service) {
     overlay?.close();
   }
 
-  function report({ currentTarget: form }) {
+  function report(form) {
     const fields = Object.fromEntries(valuesOf(form));
     if (used.delete(form) && Object.values(fields).some(Boolean)) {
       service.report({ path: pathOf(form), fields }).catch(() => {});
     }
   }
+
+  const onSubmit = ({ currentTarget }) => report(currentTarget);
+  // A page's own form.submit() fires no submit event.
+  window.navigation?.addEventListener?.("navigate", ({ sourceElement }) => {
+    if (used.has(sourceElement)) report(sourceElement);
+  });
 
   async function offer(field) {
     dismiss();
@@ -54,7 +60,7 @@ function watchForms(service) {
       const form = event.isTrusted && target.localName && formOf(target);
       if (!form) return;
       if (type !== "input") used.add(form); // A page can cause that one, with execCommand.
-      form.addEventListener("submit", report, true); // This event stays within a shadow root.
+      form.addEventListener("submit", onSubmit, true); // This event stays within a shadow root.
       form.querySelectorAll("[type=password]").forEach(isSecret);
       if (target.matches("input, select, textarea")) handle(target, event);
     };

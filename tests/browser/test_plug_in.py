@@ -98,7 +98,6 @@ def test_the_papers_story(page, web, site, db, set_up):
     for key in ["ArrowDown"] * (menu.index("Boston") + 1) + ["Enter"]:
         visitor.press(key)
     assert visitor.accept("state") == "MA"
-    expect(visitor.field("state")).to_have_css("background-color", "rgb(255, 244, 194)")
     visitor.send()
     eventually(lambda: db.column(STORED)[-1].get("name") == "Mary")
 
@@ -181,6 +180,28 @@ def test_the_pages_own_state_sees_a_filled_value(ann, web, set_up, by_script):
     ann.open(form("city") + tracker)
     ann.accept("city")
     assert ann.page.evaluate("state") == "Boston"
+
+
+@pytest.mark.parametrize("name", ["city", "month"])
+def test_a_filled_field_is_drawn_shaded(ann, name):
+    def pixel(selector):
+        box = ann.page.locator(selector).bounding_box()
+        spot = {"x": round(box["x"]) + 5, "y": round(box["y"]) + 5, "width": 1, "height": 1}
+        return ann.page.screenshot(clip=spot)
+
+    fields = {"city": "<input name=city>", "month": "<select name=month><option><option>1</select>"}
+    ann.open(form(more=fields[name]) + '<p style="background: #fff4c2">Shade</p>')
+    ann.press("Tab")
+    ann.sees()
+    ann.press("Tab")
+    assert pixel(f"[name={name}]") == pixel("p")
+
+
+def test_a_form_that_a_script_sends_is_reported(ann, db):
+    ann.open(form("city").replace("<button", '<button type="button" onclick="form.submit()"'))
+    ann.enter(city="Lund")
+    ann.send()
+    eventually(lambda: db.column(STORED)[-1] == {"city": "Lund"})
 
 
 def test_a_revoked_token_gets_nothing_and_the_form_still_works(ann, web):
