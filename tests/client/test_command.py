@@ -33,6 +33,11 @@ def test_infer_needs_one_column(refusal):
     assert '"id", "zip", "sku"' in refusal("infer", "a.csv")
 
 
+def test_an_option_for_another_kind_of_file_is_refused(refusal):
+    assert "not a workbook" in refusal("check", "a.csv", "--sheet", "1")
+    assert "--xpath is for XML" in refusal("check", "a.csv", "-c", "zip", "--xpath", "//zip")
+
+
 def test_check_infers_each_column_even_from_a_pipe(topes):
     done = topes("check", "--as", "csv", "--json", input=Path("a.csv").read_text())
     found = [json.loads(line) for line in done.stdout.splitlines()]

@@ -27,6 +27,8 @@ POSTAL = "Usually like 12345: 5 digits. Sometimes like 1234: 4 digits."
         (HOST, "a.b.", 'The label has nothing after "."; it must go on with letters.'),
         (HOST, "a", "The label appears once; it must appear 2 to 3 times."),
         (HOST, "a.b.c.d", "The label appears 4 times; it must appear 2 to 3 times."),
+        ('The symbol is "$". 2 digits', "12", 'The symbol is missing; it must be "$".'),
+        ("The value is rarely empty. 1 digit", "", "The value is empty; it rarely is."),
         ('"com" or "edu"', "org", 'Part 1 is "org"; it must be "com" or "edu".'),
         (
             "The day is never more than 31",

@@ -65,6 +65,10 @@ def test_shapes_come_with_counts_and_shares(db):
     ]
 
 
+def test_a_shapes_example_is_its_commonest_value(db):
+    assert db.column("SELECT example FROM topes_shapes('{Open,open,open}')") == ["open"]
+
+
 def test_widening_a_saved_format(db):
     db.save("f", "5 digits")
     db.run("SELECT topes_save('f', topes_widen(topes_describe('f'), '{1234,NULL}'))")

@@ -1,6 +1,6 @@
 """The first phase of the Topei paper's inference: signatures, aligned by their separators."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
@@ -36,8 +36,11 @@ class Alignment:
         return "".join(map("".join, zip(self.separators, [*classes, ""], strict=True)))
 
     def example(self) -> str:
-        """A value of the most common mask, the same whatever the order of the rows."""
-        return min(min(self.members, key=lambda member: (-len(member[1]), member[0]))[1])
+        """The commonest value of the commonest mask, whatever the order of the rows."""
+        _, values = min(self.members, key=lambda member: (-len(member[1]), member[0]))
+        counts = Counter(values)
+        most = max(counts.values())
+        return min(value for value, count in counts.items() if count == most)
 
     def texts(self, index: int) -> list[str]:
         """What each value has as this part."""

@@ -36,7 +36,7 @@ def explain(fmt: Format, value: str) -> str | None:
 
 def faults(fmt: Format, value: str) -> list[Fault]:
     if not value:
-        need = "must not be" if fmt.empty == NEVER else "is not usually"
+        need = "must not be" if fmt.empty == NEVER else "rarely is"
         return [] if fmt.empty == ALWAYS else [Fault(f"The value is empty; it {need}.", 0, 0)]
     text = matcher.read(value)
     match = matcher.best_match(fmt, text)
@@ -190,6 +190,8 @@ class _Walk:
         first, pattern = self._part.constraints[0], self._part.pattern
         stray = self._text.between(end, end + 1)
         if isinstance(first, Literal) and (word := _WORD_OR_SIGN.match(self._rest(start))):
+            if word[0].isalnum() and not any(map(str.isalnum, "".join(first.texts))):
+                raise self._stop("is missing", f"it {phrases.requirement(first)}")
             if not first.holds(word[0]):
                 reason = _broken(self._shape, self._index, first, word[0])
                 raise _Stop(reason, start, start, start + len(word[0]))

@@ -41,6 +41,10 @@ def kind_of(source: Source) -> str:
 
 def read(source: Source, progress: Progress = lambda done, total: None) -> Iterator[Batch]:
     kind = kind_of(source)
+    if source.sheet and kind != "xlsx":
+        raise TopesError(f"{source.name} is not a workbook", hint="Leave out --sheet.")
+    if source.xpaths and (source.columns or kind != "xml"):
+        raise TopesError("--xpath is for XML, in place of --column", hint="Give one of the two.")
     if kind == "table":
         from topes_py.client.sources import tables
 
