@@ -7,7 +7,7 @@
 --   score_KEY(value)  the compiled score, which the planner inlines
 --   match_KEY(value)  the score of whatever score_KEY cannot settle
 --   valid_KEY(value)  true for most valid values, which is all that enforcement inlines
---   gate_KEY(value)   score_KEY, planned once for a connection, for the rest
+--   gate_KEY(value)   the same score, planned once for a connection
 
 CREATE OR REPLACE FUNCTION topes.key(fmt text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
@@ -74,32 +74,3 @@ BEGIN
     RETURN topes.call(action, ARRAY[topes.english(fmt), value]);
 END $$;
 COMMENT ON FUNCTION topes.ask IS 'Runs an action of topes_py on a saved format and a value';
-
-CREATE OR REPLACE FUNCTION topes.gate(fmt text) RETURNS text
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    gate text := topes.routine('gate', topes.key(fmt));
-BEGIN
-    IF to_regprocedure(gate || '(text)') IS NULL THEN
-        PERFORM topes.english(fmt);
-    END IF;
-    RETURN gate;
-END $$;
-COMMENT ON FUNCTION topes.gate IS 'The name of a saved format''s gate, or an error';
-
-CREATE OR REPLACE FUNCTION topes.look_up(fmt text, value text, OUT score float8)
-LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    IF fmt IS NOT NULL THEN
-        EXECUTE format('SELECT %s($1)', topes.gate(fmt)) INTO score USING value;
-    END IF;
-END $$;
-COMMENT ON FUNCTION topes.look_up IS 'The score by a format that is looked up for each value';
-
--- Once a format is saved, a generated topes.score(text, text, text) is the better fit for every
--- call. It overloads this one, and does not replace it, so that a dump can create it.
-CREATE OR REPLACE FUNCTION topes.score(key text, fmt text, value anyelement) RETURNS float8
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT topes.look_up(fmt, value)
-$$;
-COMMENT ON FUNCTION topes.score(text, text, anyelement) IS 'The score, until a format is saved';

@@ -57,13 +57,11 @@ CREATE OR REPLACE FUNCTION @extschema@.check_pattern(
     fmt text, value text, threshold float8 DEFAULT -1)
 RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
-        WHEN topes.is_constant(fmt) IS NOT TRUE
-            THEN topes.require(fmt, value, threshold)
-        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE
-            THEN topes.score(topes.key(fmt), fmt, value)
-        WHEN threshold OPERATOR(pg_catalog.<=) 1
-         AND topes.score(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1
-            THEN 1
+        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE THEN CASE
+            WHEN topes.is_constant(fmt) THEN topes.score(topes.key(fmt), fmt, value)
+            ELSE topes.look_up(fmt, value) END
+        WHEN topes.is_constant(fmt) AND threshold OPERATOR(pg_catalog.<=) 1
+         AND topes.score(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
         ELSE topes.require(fmt, value, threshold)
     END
 $$;
@@ -92,8 +90,8 @@ BEGIN
             HINT = 'Use BEFORE INSERT OR UPDATE ... FOR EACH ROW '
                    'EXECUTE FUNCTION topes_check(''column'', ''format'').';
     END IF;
-    EXECUTE format('SELECT ($1).%I::text, %s(($1).%1$I::text)', column_name, topes.gate(fmt))
-    INTO value, score USING NEW;
+    EXECUTE format('SELECT ($1).%I::text', column_name) INTO value USING NEW;
+    score := topes.look_up(fmt, value);
     IF score = 0 OR (TG_NARGS = 3 AND topes.is_below(score, TG_ARGV[2]::float8)) THEN
         PERFORM topes.refuse(fmt, value, TG_RELID, column_name, TG_NAME);
     END IF;

@@ -81,6 +81,15 @@ def test_a_name_from_a_column_brings_no_format_into_the_plan(db, function):
     assert "ltrim" not in " ".join(db.column(query.format("relkind::text")))
 
 
+def test_every_format_is_found_among_many(db):
+    db.run("SELECT topes_save(n::text, n || ' digits') FROM generate_series(1, 120) n")
+    db.run("SELECT topes_drop('7')")
+    scores = "SELECT check_pattern(n::text, repeat('1', n)) FROM generate_series(%s::int, 120) n"
+    assert set(db.column(scores, 8)) == {1}
+    assert db.error(scores, 7).sqlstate == "42704"
+    assert {db.score(str(n), "1" * n) for n in range(8, 121)} == {1}
+
+
 def test_a_parallel_plan_can_reach_the_matcher(db):
     db.save("f", "2 digits, often less than 50")
     db.run("CREATE TABLE t AS SELECT (10 + n % 90)::text AS v FROM generate_series(1, 9000) n")

@@ -33,7 +33,7 @@ def test_a_refusal_names_the_table_column_part_and_an_example(db, method):
 
 def test_only_a_statement_of_many_rows_inlines_the_check(db, method):
     db.run(enforce(method))
-    gate = db.one("SELECT topes.gate('sku')")
+    gate = db.one("SELECT topes.routine('gate', topes.key('sku'))")
     calls = "SELECT coalesce(pg_stat_get_xact_function_calls(%s::regproc), 0)"
     with db.connection.transaction():
         db.run("SET LOCAL track_functions = 'pl'")

@@ -13,6 +13,8 @@ from topes_py.errors import LimitExceeded, TopesError
 _BARE = "value"  # The column of values that stand under no key.
 _DEEPEST = 100
 
+_Leaves = dict[str, list[tuple[int, str | None]]]  # By key, each value with its row.
+
 
 class _Literal(str):
     """A number or a boolean as it is written, so that 1.50 keeps its zero."""
@@ -68,32 +70,33 @@ def _batches(records: Iterable[tuple[int, object]], source: Source) -> Iterator[
     wanted = set(map(cells.fold, source.columns))
     seen: dict[str, None] = {}
     while some := list(islice(stream, cells.BATCH_ROWS)):
-        rows: dict[str, list[int]] = defaultdict(list)
-        values: dict[str, list[str | None]] = defaultdict(list)
+        leaves: _Leaves = defaultdict(list)
         for number, record in some:
-            for key, value in _leaves(record, "", 0):
-                if wanted or not isinstance(value, _Literal):
-                    rows[key].append(number)
-                    values[key].append(value and str(value))
-        seen |= dict.fromkeys(rows)
-        keys = [key for key in rows if not wanted or cells.fold(key) in wanted]
-        yield [Stretch(Column(key), rows[key], values[key]) for key in keys]
+            _gather(record, "", 0, number, leaves)
+        seen |= dict.fromkeys(leaves)
+        batch = []
+        for key in (key for key in leaves if not wanted or cells.fold(key) in wanted):
+            found = [leaf for leaf in leaves[key] if wanted or not isinstance(leaf[1], _Literal)]
+            if found:
+                values = [value and str(value) for _, value in found]
+                batch.append(Stretch(Column(key), [number for number, _ in found], values))
+        yield batch
     cells.choose(source.columns, list(seen))
 
 
-def _leaves(node: object, key: str, depth: int) -> Iterator[tuple[str, str | None]]:
+def _gather(node: object, key: str, depth: int, row: int, leaves: _Leaves) -> None:
     if depth > _DEEPEST:
         raise _too_deep()
-    if isinstance(node, dict):
+    if node is None or isinstance(node, str):
+        leaves[key or _BARE].append((row, node))
+    elif isinstance(node, dict):
         for name, child in node.items():
-            yield from _leaves(child, f"{key}.{name}" if key else name, depth + 1)
+            _gather(child, f"{key}.{name}" if key else name, depth + 1, row, leaves)
     elif isinstance(node, list):
         for item in node:
-            yield from _leaves(item, key, depth + 1)
-    elif node is None or isinstance(node, str):
-        yield key or _BARE, node
+            _gather(item, key, depth + 1, row, leaves)
     else:
-        yield key or _BARE, _Literal(json.dumps(node))
+        leaves[key or _BARE].append((row, _Literal(json.dumps(node))))
 
 
 def _too_deep() -> LimitExceeded:
