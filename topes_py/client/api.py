@@ -52,7 +52,7 @@ class Format:
         return None if text is None else reformat(self.definition, text)
 
     def check_many(self, values: Values) -> list[float | None]:
-        """What `check` gives for each value, many times faster."""
+        """What `check` gives for each value, but faster."""
         scores: list[float | None] = []
         for batch in _batches(values):
             found = [None if value is None else 1.0 for value in batch]
