@@ -169,8 +169,9 @@ END $$;
 COMMENT ON FUNCTION topes.require_rows_to_pass IS
     'Raises if a stored row breaks a validated constraint that may check by the format';
 
+-- The planner takes the searches of the catalogs for long ones, and would spend a second on JIT.
 CREATE OR REPLACE FUNCTION topes.change(fmt text, english text) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     earlier text := topes.english_if_saved(fmt);
 BEGIN
