@@ -63,8 +63,7 @@ COMMENT ON FUNCTION topes.quoted IS 'Text for a message: in quotes, on one line,
 
 CREATE OR REPLACE FUNCTION topes.match(english text, value text) RETURNS float8
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN value IS NOT NULL
-    THEN topes.call('checking.score', ARRAY[english, value])::float8 END;
+RETURN topes.call('checking.score', ARRAY[english, value])::float8;
 COMMENT ON FUNCTION topes.match IS 'The score that the matcher gives';
 
 -- The planner charges every row for this function, though few reach it: hence the cost.

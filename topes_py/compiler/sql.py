@@ -129,12 +129,13 @@ class _Proofs:
 
     def _by_regex(self, write: Callable[[Shape, Alphabet], Regex]) -> tuple[str, bool]:
         """A condition, and whether it is exact. Short values get a regex that need not count."""
+        full = write(self.shape, self._alphabet)
+        counting = _matches(self.shape, full)
         uncounted, longest = _without_large_counts(self.shape)
-        short, full = (write(shape, self._alphabet) for shape in (uncounted, self.shape))
-        condition = _matches(self.shape, full)
-        if uncounted != self.shape:
-            is_short = f"{SIZE} <= {longest}"
-            condition = case((is_short, _matches(uncounted, short)), otherwise=condition)
+        if uncounted == self.shape:
+            return counting, full.exact
+        short = write(uncounted, self._alphabet)
+        condition = case((f"{SIZE} <= {longest}", _matches(uncounted, short)), otherwise=counting)
         return condition, short.exact and full.exact
 
     def _only_lapse(self) -> str | None:

@@ -63,7 +63,7 @@ def fit(values: Tally, *, lenient: bool = False) -> Fit:
     for index, (kind, after) in enumerate(layout):
         texts = table.column(index)
         if kind == "0":
-            is_dotted = after == "." and [kind for kind, _ in layout[index + 1 :]][:1] == ["0"]
+            is_dotted = after == "." and index + 1 < len(layout) and layout[index + 1][0] == "0"
             is_version = is_dotted and lengths.digit_width(table.column(index + 1)) is None
             part = _digits(texts, counts=is_version or (index == 0 and len(layout) <= 2))
         elif kind == "a":
