@@ -56,7 +56,8 @@ def test_the_whole_way(new_database, encoding, setup, kind):
 )
 def test_long_work_stops_within_a_second(db, query, how):
     db.save("f", "1 digit")
-    db.run("CREATE TABLE t AS SELECT md5(n::text) AS v FROM generate_series(1, 150000) n")
+    db.run("""CREATE TABLE t AS SELECT v, v AS a, v AS b, v AS c, v AS d, v AS e, v AS f, v AS g
+        FROM generate_series(1, 150000) n, md5(n::text) v""")
     delay = 0.4
     if how == "timeout":
         db.run(f"SET statement_timeout = '{delay}s'")
