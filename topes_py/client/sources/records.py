@@ -1,6 +1,7 @@
 """JSON and JSON Lines. A column is a key, with dots between the keys of nested objects."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -12,8 +13,9 @@ from topes_py.errors import LimitExceeded, TopesError
 
 _BARE = "value"  # The column of values that stand under no key.
 _DEEPEST = 100
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 
-_Leaves = dict[str, list[tuple[int, str | None]]]  # By key, each value with its row.
+type _Leaves = dict[str, list[tuple[int, str | None]]]  # By key, each value with its row.
 
 
 class _Literal(str):
@@ -38,6 +40,8 @@ def _parse(document: str, line: int, source: Source) -> object:
         return _DECODER.decode(document)
     except json.JSONDecodeError as error:
         cells.refuse_wide_text(document, source)
+        if _open_brackets(document[: error.pos]) > _DEEPEST:
+            raise _too_deep() from None
         line += document.rstrip().count("\n", 0, error.pos)
         raise TopesError(
             f"line {line} of {source.name} is not JSON",
@@ -48,6 +52,12 @@ def _parse(document: str, line: int, source: Source) -> object:
         raise _too_deep() from None
 
 
+def _open_brackets(start: str) -> int:
+    """How deep the start of a document has gone: 2 for `[{"a": "["`."""
+    bare = _STRING.sub("", start)
+    return sum(map(bare.count, "[{")) - sum(map(bare.count, "]}"))
+
+
 def _records(document: object) -> list[object]:
     """The document's list, if it is one or wraps just one list of objects. Otherwise itself."""
     if isinstance(document, list):
@@ -56,10 +66,12 @@ def _records(document: object) -> list[object]:
     return lists[0] if len(lists) == 1 else [document]
 
 
-def _lists_of_objects(node: object) -> Iterator[list[object]]:
+def _lists_of_objects(node: object, depth: int = 0) -> Iterator[list[object]]:
+    if depth > _DEEPEST:
+        raise _too_deep()
     if isinstance(node, dict):
         for child in node.values():
-            yield from _lists_of_objects(child)
+            yield from _lists_of_objects(child, depth + 1)
     elif isinstance(node, list) and any(isinstance(item, dict) for item in node):
         yield node
 
