@@ -33,6 +33,7 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --config-file extension/mypy.ini
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks.speed $(VERSION_OPTION)

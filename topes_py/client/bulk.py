@@ -64,15 +64,15 @@ class Checker:
         return positions
 
     @cached_property
-    def _ascii_skipper(self) -> "regex.Pattern[str]":
+    def _ascii_skipper(self) -> regex.Pattern[str]:
         return _skipper(self._format, ASCII)
 
     @cached_property
-    def _unicode_skipper(self) -> "regex.Pattern[str]":
+    def _unicode_skipper(self) -> regex.Pattern[str]:
         return _skipper(self._format, UNICODE)
 
 
-def _skipper(fmt: Format, alphabet: Alphabet) -> "regex.Pattern[str]":
+def _skipper(fmt: Format, alphabet: Alphabet) -> regex.Pattern[str]:
     """Passes over valid values, and then takes the next value, if there is one, as group 1."""
     proofs = (regexes.flawless(shape, alphabet) for shape in fmt.shapes if shape.usual)
     valid = "|".join(_bounded(proof) for proof in proofs if proof.pattern is not None)

@@ -63,7 +63,7 @@ class ProgressBar(ExitStack):
         self._display = None
         self._due = max(self._due, time.monotonic() + _PATIENCE_SECONDS)
 
-    def _start(self, total: int | None) -> "progress.Progress":
+    def _start(self, total: int | None) -> progress.Progress:
         from rich import console, progress
 
         display = progress.Progress(

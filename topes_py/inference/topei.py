@@ -4,8 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, starmap, takewhile
 from typing import TypeVar
 
 from topes_py import limits
@@ -108,7 +107,12 @@ def _narrowest_range(texts: list[str], needed: int) -> tuple[int, int] | None:
 def _longest_prefix(ordered: list[str], needed: int) -> str:
     """Sorted texts that share a prefix stand together, so the ends of a window tell its prefix."""
     windows = (ends for ends in _windows(ordered, needed) if ends[0][0] == ends[1][0])
-    return max(map(commonprefix, windows), key=len, default="")
+    return max(starmap(_shared_prefix, windows), key=len, default="")
+
+
+def _shared_prefix(first: str, last: str) -> str:
+    alike = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+    return "".join(character for character, _ in alike)
 
 
 def _windows(ordered: list[T], size: int) -> Iterator[tuple[T, T]]:

@@ -19,7 +19,7 @@ SOURCES = Path(__file__).with_name("sources")  # Links in a checkout, and copies
 CONTROL = SOURCES / "topes.control"
 OLDEST_MAJOR = 14
 # The number of the last migration in each. Add a version here when the next one is begun.
-EARLIER_RELEASES: Mapping[str, int] = {}
+EARLIER_RELEASES: Mapping[str, int] = {"0.1.0": 4}
 
 _PREAMBLE = r"""\echo Use "CREATE EXTENSION topes CASCADE" to load this file. \quit
 SET LOCAL search_path = pg_catalog, pg_temp;

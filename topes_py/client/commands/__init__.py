@@ -49,12 +49,12 @@ class _Topes(click.Group):
                 return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
-        except (click.exceptions.Exit, click.UsageError):
+        except click.exceptions.Exit, click.UsageError:
             raise
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the last flush.
             ctx.exit(CLOSED_PIPE)
-        except (KeyboardInterrupt, click.Abort):
+        except KeyboardInterrupt, click.Abort:
             ctx.exit(INTERRUPTED)
         except TopesError as error:
             terminal.complain(error)

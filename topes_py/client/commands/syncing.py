@@ -85,7 +85,7 @@ def _holds(path: Path, versions: list[str]) -> bool:
     """Whether the file means the same as one of the versions, however it is worded."""
     try:
         return api.load(path) in map(api.parse, versions)
-    except (FileNotFoundError, InvalidFormat):
+    except FileNotFoundError, InvalidFormat:
         return False
 
 

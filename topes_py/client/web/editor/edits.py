@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 from topes_py.client.web.editor import sentences
 from topes_py.client.web.editor.sentences import Edit, Sentence
@@ -15,8 +14,6 @@ from topes_py.model.format import Format, Part, Shape
 from topes_py.model.quoting import CURLY_QUOTES, quote
 from topes_py.notation import clauses
 from topes_py.notation.tokens import Cursor, Mismatch
-
-T = TypeVar("T")
 
 _NEW_PART = Part((Pattern(DIGITS),))
 _CONFIDENCES = {adverb: confidence for confidence, adverb in phrases.ADVERBS.items()}
@@ -105,7 +102,7 @@ def _reworded(words: Sentence, index: int, text: str) -> str:
     return " ".join(text if n == index else word.text for n, word in enumerate(words))
 
 
-def _read(rule: Callable[[Cursor], T], words: str) -> T:
+def _read[T](rule: Callable[[Cursor], T], words: str) -> T:
     cursor = Cursor(words)
     try:
         found = rule(cursor)

@@ -88,7 +88,7 @@ class Passage:
 
     heading: Sentence
     sentences: list[Sentence]
-    passages: list["Passage"]
+    passages: list[Passage]
 
 
 def of_format(fmt: Format) -> Passage:
