@@ -1,83 +1,57 @@
-"""Rewrites a value into a format's usual shape, where that takes no guess.
+"""Mends a value that is written in another way than its format asks.
 
-Only separators, spaces and case change, and the order of parts that the format names. A result is
-always valid, and has exactly the letters and digits of the value.
+A mend changes how a value is written, never what it says. That a result fits the format does not
+show this: "(1,500)" is one step from the valid "1,500". So every change is taken to alter the
+meaning, unless it is on this list:
+
+- `spacing`: spaces and invisible characters that a reader passes over, as in " AB-12 ".
+- `punctuation`: separators that are only for the eye, as in "(415) 555-0123" or "KD 2041".
+- `casing`: the case of a code or a listed word that was typed without regard to it, as "t4r 2b7".
+- `reordering`: the order of parts that the format itself names in both orders.
+
+No letter or digit is added or dropped, and the result scores 1. If the value could be mended in two
+ways that group it differently, choosing one would be a guess, and there is no result.
 """
 
-import re
-from collections.abc import Iterator
-
 from topes_py.matching.matcher import score
-from topes_py.model.format import Format, Shape
-from topes_py.reformatting.layouts import Layout, layouts
-from topes_py.reformatting.spacing import groups, tidy
+from topes_py.model.format import Format
+from topes_py.reformatting import casing, punctuation
+from topes_py.reformatting.layouts import TooManyLayouts, layouts
+from topes_py.reformatting.reordering import is_year_day_month, reorderings
+from topes_py.reformatting.spacing import respacings, tidy
 
-_LONGEST = 200  # A longer value is prose, and only its spaces are tidied.
-_DECIMAL_MARK = re.compile(r"(?<![^\W\d])[.,](?=\d)")
-_MINUS = re.compile(r"-\.?\d|\(\d+(\.\d+)?\)$|\d+(\.\d+)?-$")
-_DAY_OR_MONTH = re.compile(r"0?[1-9]|1[0-2]")
+_LONGEST = 200  # A longer value is prose, and only its spaces are mended.
 
 
 def reformat(fmt: Format, value: str) -> str | None:
-    """The value as the format usually has it, or None if that takes a guess."""
-    if score(fmt, value) == 1:
-        return value
+    """The value as the format has it, or None if that could change what the value says."""
+    for text in respacings(value):
+        if score(fmt, text) == 1:
+            return text
     value = tidy(value)
-    if score(fmt, value) == 1:
-        return value
-    if not value or len(value) > _LONGEST:
+    if len(value) > _LONGEST:
         return None
-    usual = [shape for shape in fmt.shapes if shape.usual]
-    found = list(_by_names(fmt, usual, value)) or [
-        layout
-        for shape in usual
+    try:
+        texts = reorderings(fmt, value) or _respellings(fmt, value)
+    except TooManyLayouts:
+        return None
+    is_unambiguous = len({punctuation.words(text) for text in texts}) == 1
+    return texts[0] if is_unambiguous and score(fmt, texts[0]) == 1 else None
+
+
+def _respellings(fmt: Format, value: str) -> list[str]:
+    """The layouts nearest to the value, if every one of them says what it says.
+
+    An unsafe one is not just left out, since it shows that the value lacks something. "T5" is no
+    more "T-5" than "T+5" where the format has both.
+    """
+    distances = {
+        layout.text: punctuation.distance(value, layout.text)
+        for shape in fmt.shapes
+        if shape.usual and not is_year_day_month(shape)
         for layout in layouts(shape, value)
-        if _means_the_same(value, layout.text)
-    ]
-    least = min((layout.changes for layout in found), default=0)
-    texts = [layout.text for layout in found if layout.changes == least]
-    if len({tuple(groups(text.casefold())) for text in texts}) != 1:
-        return None
-    return texts[0] if score(fmt, texts[0]) == 1 else None
-
-
-def _by_names(fmt: Format, usual: list[Shape], value: str) -> Iterator[Layout]:
-    """The value rearranged from each known shape that it has, where both name the same parts."""
-    for source in fmt.shapes:
-        names = _names(source)
-        if not names or not score(Format((source,)), value):
-            continue
-        for target in (shape for shape in usual if sorted(_names(shape)) == sorted(names)):
-            for reading in layouts(source, value):
-                texts = dict(zip(names, reading.parts, strict=True))
-                yield from layouts(target, " ".join(texts[name] for name in _names(target)))
-
-
-def _names(shape: Shape) -> list[str]:
-    names = [p.name.casefold() for p in shape.parts if p.name and not (p.repeat or p.optional)]
-    return names if len(names) == len(shape.parts) else []
-
-
-def _means_the_same(value: str, rewritten: str) -> bool:
-    if _as_number(value) != _as_number(rewritten):
-        return False
-    # Other separators often mean another order, as in 03.04.2020 and 03/04/2020.
-    return not _could_swap_day_and_month(rewritten) or value.replace(" ", "") == rewritten
-
-
-def _as_number(text: str) -> tuple[bool, list[tuple[str, int]]]:
-    """What would make the text another number: its sign, and its decimal mark."""
-    marks = [
-        (mark[0], len("".join(groups(text[: mark.start()]))))
-        for mark in _DECIMAL_MARK.finditer(text)
-    ]
-    only_dots = len(marks) > 1 and all(mark == "." for mark, _ in marks)  # As in 415.555.0123.
-    return bool(_MINUS.match(text)), [] if only_dots else marks
-
-
-def _could_swap_day_and_month(text: str) -> bool:
-    match groups(text):
-        case [first, second, year, *_] if year.isdigit() and len(year) in (2, 4):
-            both = _DAY_OR_MONTH.fullmatch(first) and _DAY_OR_MONTH.fullmatch(second)
-            return bool(both) and int(first) != int(second)
-    return False
+    }
+    least = min(distances.values(), default=None)
+    nearest = [text for text, distance in distances.items() if distance == least]
+    are_safe = all(punctuation.is_safe(value, t) and casing.is_safe(value, t) for t in nearest)
+    return nearest if are_safe else []

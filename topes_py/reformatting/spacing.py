@@ -1,47 +1,47 @@
-"""Tells what a value says from how it is spaced."""
+"""The spaces and invisible characters that a reader passes over.
+
+A space inside a value is seldom one of them: it makes two numbers of "1 23", and two words of
+"no table". A line break or a tab there parts the items of a list, and stays too.
+"""
 
 import re
-import unicodedata
 
-from topes_py.model.characters import Translation
 from topes_py.model.text import normalize
+from topes_py.reformatting.notations import is_address
 
-# Any other sign, such as "+", "%" or "@", says something, and so is neither dropped nor added.
-SEPARATORS = " -./_,:()"
+_SPACES = " \u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+# Zero-width space, word joiner, byte order mark and soft hyphen. The zero-width joiners are not
+# here, since Persian and the scripts of India spell with them.
+_INVISIBLE = "\u200b\u2060\ufeff\u00ad"
+# Copying a phone number often puts these marks of direction around it. Further inside a value,
+# they decide the order in which it is read.
+_DIRECTIONS = "\u200e\u200f\u202a\u202c\u202d"
+_PADDING = _SPACES + _INVISIBLE + _DIRECTIONS + "\t\r\n"
 
-_GAP = re.compile(f"[{re.escape(SEPARATORS)}]+")
-# Zero-width space, word joiner, byte order mark, soft hyphen and the marks of direction. The
-# zero-width joiners are not here, since Persian and the scripts of India spell with them.
-_INVISIBLE = "\u200b\u2060\ufeff\u00ad\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
-_MINUS_SIGN = "\u2212"
+_SPACE_RUN = re.compile(f"[{_SPACES}]+")
+# Between two digits, even a character that is not seen may be all that parts two numbers.
+_UNSEEN = re.compile(f"(?P<parting>[0-9][{_INVISIBLE}]+(?=[0-9]))|[{_INVISIBLE}]")
+# What typesetters put for "-": two hyphens, the figure dash, the en dash and the minus sign.
+_HYPHEN = re.compile("[\u2010-\u2013\u2212]")
+# A comma in a list, as in "Reno,NV". One before a digit may be part of a number.
+_LIST_COMMA = re.compile(" ?, ?(?=[A-Za-z])")
+_SPACE_BY_SIGN = re.compile("(?<=[0-9]) (?=%$)|(?<=^[$\u00a3\u00a5\u20ac]) (?=[0-9])")
 
 
-def _plain(character: str) -> str:
-    if character in _INVISIBLE:
-        return ""
-    return "-" if unicodedata.category(character) == "Pd" or character == _MINUS_SIGN else character
-
-
-_PLAIN = Translation(_plain)
+def respacings(value: str) -> list[str]:
+    """The value, and then the other ways to space it, from the smallest change to the largest."""
+    tidied = tidy(value)
+    texts = [value, value.strip(_PADDING), tidied]
+    if not is_address(value):
+        texts += [_LIST_COMMA.sub(comma, tidied) for comma in (", ", ",")]
+        texts.append(_SPACE_BY_SIGN.sub("", tidied))
+    return list(dict.fromkeys(texts))
 
 
 def tidy(value: str) -> str:
-    """With plain dashes, single plain spaces, and nothing invisible or at the ends."""
-    return " ".join(normalize(value.translate(_PLAIN)).split())
-
-
-def groups(text: str) -> list[str]:
-    """What stands between the separators."""
-    return [group for group in _GAP.split(text) if group]
-
-
-def split(text: str) -> tuple[str, list[str]]:
-    """The text without its separators, and those that stand before each character and the end."""
-    core, gaps = "", [""]
-    for character in text:
-        if character in SEPARATORS:
-            gaps[-1] += character
-        else:
-            core += character
-            gaps.append("")
-    return core, gaps
+    """With nothing at the ends; and with plain hyphens, single spaces and nothing invisible."""
+    value = value.strip(_PADDING)
+    if is_address(value):  # A URL with an en dash is not the one with a hyphen.
+        return value
+    visible = _UNSEEN.sub(r"\g<parting>", value)
+    return normalize(_HYPHEN.sub("-", _SPACE_RUN.sub(" ", visible)))
