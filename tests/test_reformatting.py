@@ -39,6 +39,8 @@ Sometimes: The whole is 1 or more digits, preceded by "(", followed by ".".
 Sometimes: The whole is 1 or more digits, followed by "/". The cents is 2 digits."""
 WORDS = '1 or more letters, digits or ".", repeated 1 or more times with a space in between'
 AMOUNT = '1 to 3 digits, repeated 1 or more times with "," in between'
+LEARNED_POSTCODE = """2 capital letters. 1 or more digits, followed by a space. 1 digit.
+  2 capital letters."""
 POWER = '1 or more digits, followed by a space. "kW" or "MW"'
 
 
@@ -83,6 +85,7 @@ def like(example):
         ("t4r-2b7", "T4R 2B7"),
         ("(415) 555-0123", "4155550123"),
         ("415.555.0123", "(415) 555-0123"),
+        ("415 - 555 - 0123", "415-555-0123"),
         ("123456789", "123-45-6789"),
         ("978-0-306-40615-7", "9780306406157"),
         ("gb29nwbk60161331926819", "GB29 NWBK 6016 1331 9268 19"),
@@ -168,6 +171,7 @@ def test_a_value_never_becomes_one_that_may_say_something_else(pair):
         (WORDS, "Ldc Unit 25/2", None),
         (WORDS, "Wright Institute (The)", None),
         (AMOUNT, "(1,500)", None),
+        (LEARNED_POSTCODE, "sw111aa", "SW11 1AA"),
         (POWER, "5MW", "5 MW"),
         (POWER, "5 mW", None),
         ("1 or more digits", "100 200 300", None),

@@ -34,6 +34,22 @@ def test_reformat_mends_a_column(db):
     assert db.column(fixes) == ["T4R 2B7", "T4R 2B7", None, None]
 
 
+@pytest.mark.parametrize(
+    ("english", "value"),
+    [
+        ("1 or more letters or digits, repeated 1 or more times with a space in between", "U 25/2"),
+        ('1 to 3 digits, repeated 1 or more times with "," in between', "(1,500)"),
+        ('A number from 0 to 255, repeated 4 times with "." in between', "10.0.0/8"),
+    ],
+)
+def test_no_mend_or_suggestion_changes_what_a_value_says(db, english, value):
+    db.save("f", english)
+    db.run("TRUNCATE t")
+    db.run("INSERT INTO t (v) VALUES (%s)", value)
+    assert db.column("SELECT topes_reformat('f', v) FROM t") == [None]
+    assert db.rows(AUDIT, "f") == [(value, 1, 0, None)]
+
+
 def test_a_value_past_the_limit_is_a_finding(db):
     db.run("INSERT INTO t (v) VALUES (repeat('x', 200000))")
     assert "limit" in db.one("SELECT reason FROM topes_audit('t', 'v') WHERE length(value) > 99")

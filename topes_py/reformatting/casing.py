@@ -10,7 +10,7 @@ import re
 from topes_py.model.characters import DIGITS
 from topes_py.model.constraints import Literal, Pattern, Span, satisfies
 from topes_py.model.format import Part
-from topes_py.reformatting.notations import is_address, is_caseless
+from topes_py.reformatting.notations import is_address, is_known_code
 from topes_py.reformatting.punctuation import words
 
 _LONGEST_ABBREVIATION = 5  # As a ticker symbol is. Past it, letters of no fixed length are a word.
@@ -60,7 +60,7 @@ def is_safe(value: str, text: str) -> bool:
         return True
     if is_address(value) or not all(map(_is_in_plain_case, words(value))):
         return False
-    return is_caseless(value) or not (_HAS_UNIT.search(value) or _HAS_UNIT.search(text))
+    return is_known_code(value) or not (_HAS_UNIT.search(value) or _HAS_UNIT.search(text))
 
 
 def _is_in_plain_case(word: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from topes_py.model.characters import DIGITS, LETTERS
 from topes_py.model.format import Part, Shape
 from topes_py.reformatting.casing import casings, is_code_length, is_same_but_for_case
+from topes_py.reformatting.notations import is_known_code
 from topes_py.reformatting.punctuation import SIGNS
 
 _MOST_LAYOUTS = 200  # A code has a handful at any one part. This bounds the time for other values.
@@ -87,10 +88,10 @@ def _with_text(start: Layout, part: Part, value: str) -> Iterator[Layout]:
     """Each stretch of the value that can be the part.
 
     Only a part whose length shows where it ends may cut a run of digits or letters, or join two.
-    So may a number to dial, whose "+" shows that it is one number.
+    Any part may in a number to dial or a known code, whose notation shows that it is one thing.
     """
     pattern = part.pattern
-    may_regroup = is_code_length(pattern.length) or start.text == "+"
+    may_regroup = is_code_length(pattern.length) or start.text == "+" or is_known_code(value)
     text = ""
     for end, character in enumerate(value[start.used :], start.used + 1):
         if character in SIGNS and character not in pattern.characters:

@@ -23,16 +23,17 @@ def _compiled(*patterns: str) -> list[re.Pattern[str]]:
 
 
 # In these the letters are never a word or a unit, so their case says nothing either.
-_CASELESS = _compiled(
+_CODES = _compiled(
     r"[a-z]\d[a-z][- ]?\d[a-z]\d",  # A Canadian postal code: T4R 2B7
     r"[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}",  # A British one: SW1A 1AA
     r"[\da-f]{8}(-?)(?:[\da-f]{4}\1){3}[\da-f]{12}",  # A UUID
     r"[\da-f]{2}([-:]?)(?:[\da-f]{2}\1){4}[\da-f]{2}",  # A network card: 00:1B:63:84:45:E6
     _EIGHT_DIGITS + r"[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?[a-z\d]{1,3})?",  # An IBAN
 )
-_NOTATIONS = _CASELESS + _compiled(
+_NOTATIONS = _CODES + _compiled(
     r"\d{5}[- ]?\d{4}",  # A ZIP+4 code. It is no range, since its second number is the shorter.
-    r"(?:\(\d{3}\) ?|\d{3}[-/ ])\d{3}[- ]?\d{4}|\d{3}\.\d{3}\.\d{4}|\d{10}",  # (415) 555-0123
+    # A North American phone number: (415) 555-0123. Dots count only if both are there.
+    r"(?:\(\d{3}\)[- ]?|\d{3}(?:[/ ]| ?- ?))\d{3} ?-? ?\d{4}|\d{3}\.\d{3}\.\d{4}|\d{10}",
     # A number to dial from abroad: +1 (415) 555-0123. A "(0)" in one is not dialled, and two
     # groups with a hyphen may be a range.
     _EIGHT_DIGITS + r"(?!\+\d+-\d+$)\+\d+(?: ?\([1-9]\d*\) ?\d+)?(?:[- ]\d+)*",
@@ -58,8 +59,8 @@ def share_a_notation(first: str, second: str) -> bool:
     return False
 
 
-def is_caseless(text: str) -> bool:
-    return any(notation.fullmatch(text) for notation in _CASELESS)
+def is_known_code(text: str) -> bool:
+    return any(notation.fullmatch(text) for notation in _CODES)
 
 
 def is_address(text: str) -> bool:
