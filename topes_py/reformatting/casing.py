@@ -56,12 +56,16 @@ def is_same_but_for_case(text: str, other: str) -> bool:
 
 
 def is_safe(value: str, text: str) -> bool:
-    if "".join(words(value)) == "".join(words(text)):
+    """Whether the text's case says what the value's does."""
+    typed = words(value)
+    if "".join(typed) == "".join(words(text)):
         return True
-    if is_address(value) or not all(map(_is_in_plain_case, words(value))):
+    if is_known_code(value):
+        return all(map(_is_in_plain_case, typed))
+    if is_address(value) or _HAS_UNIT.search(value) or _HAS_UNIT.search(text):
         return False
-    return is_known_code(value) or not (_HAS_UNIT.search(value) or _HAS_UNIT.search(text))
+    return _is_in_plain_case(value) or all(word == word.capitalize() for word in typed)
 
 
-def _is_in_plain_case(word: str) -> bool:
-    return word in (word.lower(), word.upper(), word.capitalize())
+def _is_in_plain_case(text: str) -> bool:
+    return text in (text.lower(), text.upper(), text.capitalize())
