@@ -1,20 +1,28 @@
 // Talks to the server. In the hashed mode, it sends keyed hashes in place of values, and keeps the
 // key and the values in `store`, which can `get`, `set` and `clear`.
 
-const MOST_HASHES_ASKED = 50; // The server cannot apply a prefix to hashes, so ask for more.
+const MOST_ASKED = 100; // For when the server cannot narrow the list by all that is typed.
 
 class Client {
   constructor({ server, token, mode = "private" }, store) {
     Object.assign(this, { server, token, store, space: mode, isHashed: mode === "hashed" });
   }
 
-  async suggest(origin, { path, field, filled, prefix }) {
-    const question = { form: formName(origin, path), field, space: this.space };
-    if (!this.isHashed) return this.call("suggestions", { ...question, filled, prefix });
-    const hashed = { filled: await this.#hashed(filled), top: MOST_HASHES_ASKED };
-    const found = await this.call("suggestions", { ...question, ...hashed });
-    for (const suggestion of found) suggestion.value = await this.store.get(suggestion.value);
-    return found.filter(({ value }) => value?.toLowerCase().startsWith(prefix.toLowerCase()));
+  async suggest(origin, { path, field, filled, typed }) {
+    // Until a number is whole, nothing tells a card's from any other. So no digit is sent.
+    const prefix = this.isHashed ? "" : typed.replace(/\p{N}.*/su, "");
+    const found = await this.call("suggestions", {
+      form: formName(origin, path),
+      field,
+      filled: this.isHashed ? await this.#hashed(filled) : filled,
+      prefix,
+      top: prefix === typed && !this.isHashed ? undefined : MOST_ASKED,
+      space: this.space,
+    });
+    if (this.isHashed) {
+      for (const suggestion of found) suggestion.value = await this.store.get(suggestion.value);
+    }
+    return found.filter(({ value }) => value?.toLowerCase().startsWith(typed.toLowerCase()));
   }
 
   async report(origin, { path, fields }) {

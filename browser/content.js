@@ -7,6 +7,7 @@ async function askWorker(action, details) {
 }
 
 watchForms({
+  secrets: () => askWorker("secrets"),
   suggest: (question) => askWorker("suggest", question),
   report: (submission) => askWorker("report", submission),
 });

@@ -16,6 +16,7 @@ const client = new Client(
 );
 
 watchForms({
+  secrets: async () => SECRET_LIST, // The server writes it in.
   suggest: (question) => client.suggest(location.origin, question),
   report: (submission) => client.report(location.origin, submission),
 });

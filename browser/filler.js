@@ -5,11 +5,13 @@
 
 const MOST_OFFERED = 6;
 
-/** `service` can `suggest` and `report`. */
+/** `service` can give the list of `secrets`, `suggest` and `report`. */
 function watchForms(service) {
   if (window !== top) return; // The user cannot tell whose form a frame holds.
   const edited = new WeakSet(); // Fields whose value, even an empty one, is the user's choice.
   const used = new WeakSet(); // Forms that the user has acted in since they were last reported.
+  let reader;
+  const ready = service.secrets().then((list) => (reader = new Reader(list)));
   let overlay;
   let turn = 0; // An answer that comes after the user has moved on is dropped.
 
@@ -19,10 +21,8 @@ function watchForms(service) {
   }
 
   function report(form) {
-    const fields = Object.fromEntries(valuesOf(form));
-    if (used.delete(form) && Object.values(fields).some(Boolean)) {
-      service.report({ path: pathOf(form), fields }).catch(() => {});
-    }
+    const submission = used.delete(form) && reader?.submission(form);
+    if (submission) service.report(submission).catch(() => {});
   }
 
   const onSubmit = ({ currentTarget }) => report(currentTarget);
@@ -33,18 +33,16 @@ function watchForms(service) {
 
   async function offer(field) {
     dismiss();
-    const [form, asked, before] = [formOf(field), turn, field.value];
-    const prefix = isSelect(field) ? "" : before;
-    const filled = valuesOf(form).filter(([name, value]) => value && name !== nameOf(field));
-    if (!isFillable(field) || !mayLeaveThePage(prefix)) return;
+    const [asked, before] = [turn, field.value];
+    const question = (await ready).question(field);
+    if (!question) return;
     field.addEventListener("blur", dismiss, { once: true });
-    const question = { field: nameOf(field), filled: Object.fromEntries(filled), prefix };
     // A form must work as ever when the server does not.
-    const found = await service.suggest({ path: pathOf(form), ...question }).catch(() => []);
-    const isAsItWas = () => field.value === before && isFillable(field);
+    const found = await service.suggest(question).catch(() => []);
+    const isAsItWas = () => field.value === before && reader.isFillable(field);
     if (asked !== turn || !isAsItWas()) return;
 
-    const fits = (value) => !isSelect(field) || optionFor(field, value);
+    const fits = (value) => reader.mayOffer(field, value);
     const fitting = found.filter(({ value }) => value && value !== before && fits(value));
     const isBlank = isSelect(field) ? field.selectedIndex <= 0 : !before;
     const isInline = Boolean(fitting[0]?.distinguishing) && isBlank && !edited.has(field);
@@ -61,12 +59,12 @@ function watchForms(service) {
       if (!form) return;
       if (type !== "input") used.add(form); // A page can cause that one, with execCommand.
       form.addEventListener("submit", onSubmit, true); // This event stays within a shadow root.
-      form.querySelectorAll("[type=password]").forEach(isSecret);
-      if (target.matches("input, select, textarea")) handle(target, event);
+      if (target.matches(FIELDS)) handle(target, event);
     };
     addEventListener(type, listener, true);
   }
 
+  watchPasswords();
   on("input", (field) => {
     edited.add(field);
     dismiss();

@@ -2,7 +2,16 @@
 
 importScripts("client.js", "settings.js");
 
-const SCRIPTS = ["fields.js", "overlay.js", "filler.js", "content.js"];
+const SCRIPTS = [
+  "secrets.js",
+  "fields.js",
+  "captions.js",
+  "passwords.js",
+  "reader.js",
+  "overlay.js",
+  "filler.js",
+  "content.js",
+];
 
 async function register() {
   const { sites } = await readSettings();
@@ -15,6 +24,7 @@ async function register() {
 
 /** The origin comes from the browser, so that no page can pose as another site. */
 async function serve({ action, details }, { origin, frameId }) {
+  if (action === "secrets") return (await fetch("secrets.json")).json();
   const settings = await readSettings();
   if (frameId !== 0 || !settings.sites.includes(origin)) throw new Error("off for this site");
   const client = new Client(settings, hashingStore);

@@ -1,4 +1,4 @@
--- Reading a submission, and what is never kept of it.
+-- Reading a submission.
 
 CREATE OR REPLACE FUNCTION topes.digest(scope bigint, name text) RETURNS bigint
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -16,30 +16,6 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE WHEN length(value) <= 30 AND value COLLATE "C" ~ '^-?(0|[1-9][0-9]*)([.][0-9]+)?$'
     THEN value::float8 END;
 COMMENT ON FUNCTION topes.number_in IS 'The number that a value is, or NULL';
-
-CREATE OR REPLACE FUNCTION topes.is_secret_field(name text) RETURNS boolean
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN regexp_replace(
-        regexp_replace(name COLLATE "C", '([a-z])([A-Z])', '\1 \2', 'g'), '[^A-Za-z]+', ' ', 'g')
-    ~* ('pass ?(word|wd|wort|phrase|code)|secret|credit ?card|one ?time|(api|private) ?key'
-        '|(card|cc) ?(num|no\M)|(security|verification|auth[a-z]*|sms|recovery|backup|card) ?code'
-        '|\m(pass|pwd?|pin|[th]?otp|mfa|fa code|cv[vcn]|csc|token)\M|^ ?fa ?$');
-COMMENT ON FUNCTION topes.is_secret_field IS
-    'Whether a field''s name says that it holds a password, a card number or a one-time code';
-
-CREATE OR REPLACE FUNCTION topes.passes_luhn(digits text) RETURNS boolean
-LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN (
-    SELECT sum(CASE WHEN place % 2 = 1 THEN digit::int
-        ELSE digit::int * 2 % 10 + digit::int / 5 END) % 10 = 0
-    FROM unnest(string_to_array(reverse(digits), NULL)) WITH ORDINALITY AS d (digit, place));
-COMMENT ON FUNCTION topes.passes_luhn IS 'Whether the last digit is the check digit of a card';
-
-CREATE OR REPLACE FUNCTION topes.is_card_number(value text) RETURNS boolean
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE
-    WHEN length(value) >= 13 AND translate(value, ' -.', '') COLLATE "C" ~ '^[2-6][0-9]{12,18}$'
-    THEN topes.passes_luhn(translate(value, ' -.', '')) ELSE false END;
-COMMENT ON FUNCTION topes.is_card_number IS 'Whether a value could be a payment card''s number';
 
 CREATE OR REPLACE FUNCTION topes.longest_entry() RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 10000;
@@ -99,6 +75,7 @@ BEGIN
         END IF;
     END LOOP;
     RETURN (SELECT coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}')
-            FROM jsonb_each_text(fields));
+            FROM jsonb_each_text(fields - topes.secrets_in_context(fields)));
 END $$;
-COMMENT ON FUNCTION topes.read_fields IS 'The fields with every value as text, or an error';
+COMMENT ON FUNCTION topes.read_fields IS
+    'The fields with every value as text, less secrets that their context gives away, or an error';

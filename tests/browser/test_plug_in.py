@@ -304,7 +304,29 @@ def test_a_page_can_neither_ask_for_a_suggestion_nor_read_or_accept_one(ann):
     assert not ann.page.evaluate("find('Boston')")
 
 
-def test_secrets_never_leave_the_page(ann, worker):
+@pytest.fixture(params=["plug-in", "script"])
+def sent(request, ann, web, worker, set_up):
+    """Gives the bodies of the requests so far. The server drops secrets too, so look at these."""
+    spy = """() => {
+        const real = (self.realFetch ??= fetch);
+        self.sent = [];
+        self.fetch = (url, request) => {
+            if (request) sent.push(JSON.parse(request.body));
+            return real(url, request);
+        };
+    }"""
+    if request.param == "plug-in":
+        worker.evaluate(spy)
+        return lambda: worker.evaluate("sent")
+    set_up("no one", sites=[])
+    scripts = f"""<script>({spy})(); onsubmit = () => false</script>
+        <script src="{web.url}/foam.js" data-token="{ann.token}"></script>"""
+    plainly = ann.open
+    ann.open = lambda html: plainly(scripts + html)
+    return lambda: ann.page.evaluate("sent")
+
+
+def test_secrets_never_leave_the_page(ann, sent):
     secrets = """<input type="password" name="a" value="hunter2">
         <input type="hidden" name="b" value="x"> <input name="c" value="x" style="display: none">
         <input name="d" autocomplete="one-time-code" value="123456">
@@ -312,19 +334,29 @@ def test_secrets_never_leave_the_page(ann, worker):
         <input name="f" autocomplete="cc-exp" value="1">
         <label>Security code <input name="g" value="123"></label> <input name="userPin" value="1">
         <input name="h" maxlength="1" value="1">"""
-    # The server drops some of these too, so look at what is sent.
-    worker.evaluate("""() => {
-        const real = fetch;
-        self.sent = [];
-        self.fetch = (url, request) => sent.push(JSON.parse(request.body)) && real(url, request);
-    }""")
     ann.open(form("city", more=secrets))
     ann.accept("city")
     ann.field("a").evaluate("field => field.type = 'text'")
     ann.send()
-    report = eventually(lambda: worker.evaluate("sent.find((body) => body.fields)"))
-    assert report["fields"] == {"city": "Boston"}
-    assert worker.evaluate("sent[0].filled") == {}
+    reports = eventually(lambda: [body["fields"] for body in sent() if "fields" in body])
+    assert reports == [{"city": "Boston"}]
+    assert sent()[0]["filled"] == {}
+
+
+def test_no_digit_is_sent_while_it_is_typed(ann, sent):
+    ann.open(form("note", "city"))
+    ann.enter(note="Visa 4111 1111 1111 111", city="B")
+    eventually(lambda: sent() and sent()[-1]["prefix"] == "B")
+    assert {body["prefix"] for body in sent()} <= {"", "V", "Vi", "Vis", "Visa", "Visa ", "B"}
+    assert not any(body["filled"] for body in sent())
+
+
+def test_typed_digits_narrow_the_menu(ann, web, site):
+    for street in ("7 Elm St", "72 Oak St", "9 Ash St"):
+        web.call("foam/submissions", ann.token, form=f"{site.origin}/trip#0", fields={"to": street})
+    ann.open(form("to"))
+    ann.field("to").press_sequentially("7")
+    assert sorted(ann.sees()) == ["7 Elm St", "72 Oak St"]
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,14 @@
 """
 
 import argparse
+import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from topes_py.errors import SetupError
@@ -17,6 +19,7 @@ from topes_py.errors import SetupError
 PACKAGE = Path(__file__).parents[1]
 SOURCES = Path(__file__).with_name("sources")  # Links in a checkout, and copies in a wheel.
 CONTROL = SOURCES / "topes.control"
+SECRETS = SOURCES / "browser" / "secrets.json"
 OLDEST_MAJOR = 14
 # The number of the last migration in each. Add a version here when the next one is begun.
 EARLIER_RELEASES: Mapping[str, int] = {"0.1.0": 4}
@@ -34,7 +37,42 @@ def script(applied: int = 0) -> str:
     """The migrations after number `applied`, then the current functions."""
     migrations = [m for m in sorted(SOURCES.glob("migrations/*.sql")) if int(m.name[:3]) > applied]
     files = [*migrations, *sorted(SOURCES.glob("sql/*.sql"))]
-    return "\n".join([_PREAMBLE, *(file.read_text("utf-8") for file in files)])
+    text = "\n".join([_PREAMBLE, *(file.read_text("utf-8") for file in files)])
+    secrets = _secrets()
+    return re.sub(r"@secrets\.(\w+)@", lambda mark: f"$list${secrets[mark[1]]}$list$", text)
+
+
+def _secrets() -> dict[str, str]:
+    """The text for each mark such as @secrets.words@. It is ASCII, to load in any encoding."""
+    listed = json.loads(SECRETS.read_text("utf-8"))
+    names, values = listed["names"], listed["values"]
+    words = _any_of(word for kind in names["words"].values() for word in kind)
+    fragments = [fragment for kind in names["fragments"].values() for fragment in kind]
+    spellings = sorted({spelling for fragment in fragments for spelling in _spellings(fragment)})
+    like_patterns = ",".join(rf"\\x{(b'%' + one + b'%').hex()}" for one in spellings)
+    return {
+        "fragments": f"{{{like_patterns}}}",  # An array of bytea.
+        "words": f"{_any_of(names['prefixes'])}?{words}{_any_of(names['suffixes'])}?",
+        "innocent_names": _any_of(names["innocent"]),
+        "pincode": listed["pincode"]["name"],
+        "postcode": _any_of([listed["pincode"]["postcode"]]),
+        "shortest": str(values["shortest"]),
+        "shapes": json.dumps(values["shapes"]),
+        "any_shape": _any_of(shape["pattern"] for shape in values["shapes"]),
+        "innocent_values": _any_of(values["innocent"]),
+    }
+
+
+def _any_of(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+def _spellings(fragment: str) -> set[bytes]:
+    """As UTF-8, with and without accents, and in each case: a server may fold only ASCII."""
+    whole = fragment.replace(" ", "")
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", whole))
+    texts = (whole, unicodedata.normalize("NFC", plain))
+    return {cased.encode().lower() for t in texts for cased in (t, t.capitalize(), t.upper())}
 
 
 def scripts(releases: Mapping[str, int] = EARLIER_RELEASES) -> dict[str, str]:

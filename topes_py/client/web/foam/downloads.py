@@ -1,21 +1,33 @@
-"""The code in browser/, as a plug-in and as one script. It holds no data, so it needs no token."""
+"""The code in browser/, as a plug-in and as one script. It is public, so it needs no token."""
 
 import io
+import json
 import zipfile
 
 from fastapi import APIRouter, Response
 
-from topes_py.server.install import SOURCES
+from topes_py.server.install import SECRETS, SOURCES
 
 BROWSER = SOURCES / "browser"
-_SCRIPT = ("fields.js", "overlay.js", "filler.js", "client.js", "embed.js")
+_SCRIPT = (
+    "secrets.js",
+    "fields.js",
+    "captions.js",
+    "passwords.js",
+    "reader.js",
+    "overlay.js",
+    "filler.js",
+    "client.js",
+    "embed.js",
+)
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/foam.js")
 def script() -> Response:
-    code = "\n".join((BROWSER / name).read_text("utf-8") for name in _SCRIPT)
+    secrets = f"const SECRET_LIST = {json.dumps(json.loads(SECRETS.read_bytes()))};"
+    code = "\n".join([secrets, *((BROWSER / name).read_text("utf-8") for name in _SCRIPT)])
     return Response(f'(() => {{\n"use strict";\n{code}}})();\n', media_type="text/javascript")
 
 
