@@ -158,6 +158,7 @@ def test_a_site_can_include_the_script_in_place_of_the_plug_in(ann, web, db, set
     assert ann.accept("city") == "Boston"
     ann.send()
     eventually(lambda: db.column(STORED)[-1] == {"city": "Boston"})
+    ann.page.wait_for_url(re.compile("/done"))
     ann.page.go_back()
     ann.page.evaluate("topes.forget()")
     assert db.rows(STORED) == []
