@@ -18,6 +18,8 @@ from topes_py.model.constraints import (
     Wrapped,
 )
 from topes_py.model.format import Format, Part, Repeat, Shape
+from topes_py.notation.parser import from_english
+from topes_py.notation.printer import to_english
 
 # Few enough to collide, and each troublesome to LIKE, a regex, a quote or normalization.
 SIGNS = "-. _%\\'\"]^$\n"
@@ -161,3 +163,18 @@ def with_values(count):
         formats,
         st.integers(0, 10**6),
     )
+
+
+# Editions of Unicode differ on these: two letters, an ideograph, a digit, an emoji, a mark.
+_RECENT = str.maketrans(
+    "\u00e9\u0416\u4e2d\u0663\U0001f600\u00b2", "\u0295\ua7cb\U0002ebf0\U00011f50\U0001fae9\u0897"
+)
+
+
+def with_recent_values(count):
+    def recent(case):
+        fmt, values = case
+        english = to_english(fmt).translate(_RECENT)
+        return from_english(english), [value.translate(_RECENT) for value in values]
+
+    return with_values(count).map(recent)

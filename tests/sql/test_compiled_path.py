@@ -9,7 +9,7 @@ from topes_py.notation.printer import to_english
 SCORES = "SELECT check_pattern('f', v) FROM unnest(%s::text[]) WITH ORDINALITY t (v, n) ORDER BY n"
 
 
-@given(case=strategies.with_values(60))
+@given(case=strategies.with_values(60) | strategies.with_recent_values(60))
 def test_sql_and_the_matcher_agree(db, case):
     fmt, values = case
     db.save("f", to_english(fmt))

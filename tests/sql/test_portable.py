@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import pytest
@@ -6,7 +7,9 @@ from hypothesis import assume, given
 from tests import strategies
 from topes_py import builtins
 from topes_py.compiler.portable import NotPortable, to_sql
-from topes_py.matching.matcher import score
+from topes_py.matching import editions
+from topes_py.matching.matcher import best_match, read, score
+from topes_py.model import unicode
 from topes_py.notation.parser import from_english
 
 
@@ -51,6 +54,24 @@ NAMES = ["Ren\u00e9e", "Rene\u0301e", "Q\u0301\u0323abcd", "\u0930\u093e\u092e",
 )
 def test_the_hard_cases_are_exact(hosted, english, values):
     assert_exact(hosted, from_english(english), values)
+
+
+@pytest.mark.parametrize(
+    "english",
+    ["1 letter", "2 letters", "1 character", "2 characters", '"\U000105c9" or "\U00016d6a"'],
+)
+def test_every_postgresql_judges_recent_characters_by_the_newest_edition(hosted, english):
+    fmt, known = editions.newest(from_english(english)), unicode.tables()
+    pieces = sorted({*"".join(known.composites), *known.composites.values()})
+    values = [
+        *map("".join, product(pieces, repeat=2)),
+        *map("".join, product("\U00016d63\U00016d67\U00016d68\U00016d69", repeat=3)),
+        *known.composites,
+        *(f"={mark}\u0338" for mark in known.older_marks),
+        *(f"\u00a8{mark}\u0301" for mark in known.older_marks),
+    ]
+    expected = [(value, best_match(fmt, read(value)) is not None) for value in values]
+    assert verdicts(hosted, to_sql(fmt, "v"), values) == expected
 
 
 @pytest.mark.parametrize("name", builtins.names())

@@ -1,7 +1,8 @@
 """The characters that SQL may judge by itself.
 
 Any string over one of these alphabets is already normalized and has no marks, so a regex counts
-its characters just as the matcher does.
+its characters just as the matcher does. Nor has it a recent character, which editions of Unicode
+see differently.
 """
 
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from topes_py.compiler import spelling
 from topes_py.compiler.spelling import Range
 from topes_py.model.characters import Characters, kind_of
 from topes_py.model.text import is_mark, normalize
+from topes_py.model.unicode import is_recent
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ UNICODE = Alphabet(
 
 
 def _is_plain(character: str) -> bool:
-    return not is_mark(character) and normalize(character) == character
+    return not (is_mark(character) or is_recent(character)) and normalize(character) == character
 
 
 @lru_cache(maxsize=256)

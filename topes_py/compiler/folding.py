@@ -7,11 +7,11 @@ So Unicode's long lists stand once in the SQL, however many parts the format has
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
 
 from topes_py.compiler.spelling import exactly, one_of
 from topes_py.compiler.syntax import literal
+from topes_py.model import unicode
 from topes_py.model.characters import ASCII, LETTER_KINDS, Characters, Kind, kind_of
 from topes_py.model.text import is_mark
 
@@ -20,8 +20,6 @@ _MARK = "\u0300"
 _FIRST_STAND_IN = 0x100
 # The only characters that normalize to ASCII: the kelvin sign, and two from Greek.
 _TWINS = {"K": "\u212a", ";": "\u037e", "`": "\u1fef"}
-_LAST_PLANE_IN_USE = 0x3FFFF  # Beyond it are only tags, variation selectors and private use.
-_SELECTORS = range(0xE0100, 0xE01F0)
 
 
 class Folding:
@@ -55,21 +53,46 @@ class Folding:
     def sql(self, text: str) -> str:
         if not self.is_needed:
             return text
-        folded = f"normalize({text}, NFC)"
+        folded = f"normalize({self._prepared(text)}, NFC)"
         for members, stand_in in self._steps():
-            escaped = f"U&'\\+{ord(stand_in):06X}'"
-            folded = f"regexp_replace({folded}, {literal(members)}, {escaped}, 'g')"
+            folded = f"regexp_replace({folded}, {literal(members)}, {_escaped(stand_in)}, 'g')"
         beyond_ascii = literal(r"[^\x01-\x7f]")
         return f"CASE WHEN {text} ~ {beyond_ascii} THEN {folded} ELSE {text} END"
 
+    def _prepared(self, text: str) -> str:
+        """The text, such that every PostgreSQL normalizes it alike. Version 14 has Unicode 13.
+
+        What was composed since then is composed here, and newer marks are swapped for older ones.
+        """
+        known = unicode.tables()
+        marks = known.older_marks
+        if not any(Kind.OTHER in kinds for kinds in self._stand_ins.values()):
+            marks = {}  # Only marks on a letter can pass, and their order makes no difference.
+        composites = {
+            pieces: whole
+            for pieces, whole in known.composites.items()
+            # A letter with a mark folds as the letter that they compose does, unless it is named.
+            if marks or not is_mark(pieces[-1]) or whole in self._named
+        }
+        prepared = text
+        for pieces, whole in composites.items():
+            prepared = f"replace({prepared}, {_escaped(whole)}, {_escaped(pieces)})"
+        for pieces, whole in sorted(composites.items(), key=lambda item: (-len(item[0]), item[0])):
+            prepared = f"replace({prepared}, {_escaped(pieces)}, {_escaped(whole)})"
+        if marks:
+            prepared = f"translate({prepared}, {_escaped(marks)}, {_escaped(marks.values())})"
+        concerned = filter(unicode.is_recent, "".join([*composites, *composites.values()]))
+        is_concerned = f"{text} ~ {literal(one_of({*concerned, *marks}))}"
+        return f"CASE WHEN {is_concerned} THEN {prepared} ELSE {text} END"
+
     def _steps(self) -> Iterable[tuple[str, str]]:
         if any(LETTER_KINDS.intersection(kinds) for kinds in self._stand_ins.values()):
-            yield one_of(filter(is_mark, [*_of_kind()[Kind.OTHER], *map(chr, _SELECTORS)])), _MARK
+            yield one_of(_every(is_mark)), _MARK
         for stand_in, kinds in self._stand_ins.items():
             if kinds == [Kind.OTHER]:  # It comes last, and only when every kind is in use.
                 yield one_of(self.alphabet, negated=True), stand_in
                 continue
-            unnamed = (c for kind in kinds for c in _of_kind()[kind] if c not in self._named)
+            unnamed = (c for c in _of_kinds(kinds) if c not in self._named)
             yield one_of(unnamed), stand_in
             if kinds[0] in LETTER_KINDS:
                 letters = (c for c in self.alphabet if kind_of(c) in kinds)
@@ -82,9 +105,16 @@ class Folding:
         )
 
 
-@cache
-def _of_kind() -> dict[Kind, str]:
-    found: dict[Kind, list[str]] = defaultdict(list)
-    for character in map(chr, range(_LAST_PLANE_IN_USE + 1)):
-        found[kind_of(character)].append(character)
-    return {kind: "".join(characters) for kind, characters in found.items()}
+def _escaped(characters: Iterable[str]) -> str:
+    """A string constant that is written in ASCII."""
+    codes = map(ord, characters)
+    return "U&'{}'".format("".join(f"\\+{c:06X}" if c > 0xFFFF else f"\\{c:04X}" for c in codes))
+
+
+def _every(holds: Callable[[str], bool]) -> Iterator[str]:
+    """All the characters that pass a test of their category."""
+    return (chr(code) for run in unicode.runs() if holds(chr(run.start)) for code in run)
+
+
+def _of_kinds(kinds: list[Kind]) -> Iterator[str]:
+    return _every(lambda character: kind_of(character) in kinds)

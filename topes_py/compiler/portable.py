@@ -3,6 +3,9 @@
 It is true for exactly the values that score above 0, so only firm constraints count. Each becomes
 a lookahead at the start of its part. That is exact only if the lookahead can tell where the part
 ends: by its length, or because none of its characters can come next. Anything else is refused.
+
+A value with a recent character is judged by the newest edition of Unicode alone, since each of the
+others would need its own copy of the tables. So it may be refused here and still score above 0.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,6 +16,7 @@ from topes_py.compiler.numbers import allowed_regexes, widest_bound
 from topes_py.compiler.spelling import quantifier
 from topes_py.compiler.syntax import literal
 from topes_py.errors import TopesError
+from topes_py.matching import editions
 from topes_py.model import phrases
 from topes_py.model.characters import DIGITS, LETTER_KINDS, kind_of
 from topes_py.model.constraints import (
@@ -48,6 +52,7 @@ class NotPortable(TopesError):
 def to_sql(fmt: Format, expression: str) -> str:
     """`expression` is SQL, and is written into the result as it is. NULL gives NULL."""
     text = f'({expression})::text COLLATE "C"'
+    fmt = editions.newest(fmt)
     folding = _folding(fmt)
     folded = folding.sql(text)
     matches = [_condition(shapes, folding, folded) for shapes in _batches(fmt.shapes)]

@@ -11,10 +11,12 @@ from topes_py.matching import matcher
 from topes_py.model.characters import ANY, CAPITALS, LOWERCASE, Characters
 from topes_py.model.constraints import Literal, Numeric, Pattern, Place, Substring, satisfies
 from topes_py.model.format import Format, Part, Shape
+from topes_py.model.unicode import lower
 
 _LONGEST = 200
 _USUAL_LENGTH = 4
 _DIGITS = "1234567890"
+_TO_CAPITAL = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 # Tried in order. The later ones give a class that has no ASCII something to show.
 _ALPHABETS = (
     string.ascii_lowercase,
@@ -93,11 +95,11 @@ def _fillers(characters: Characters, size: int, so_far: str) -> Iterator[str]:
     if digits and (letters := lowercase or capitals) and characters != ANY:
         alphabets.insert(0, "".join(map("".join, zip(letters, digits, strict=False))))
     for alphabet in filter(None, [*alphabets, "".join(sorted(characters.listed))]):
-        used = sum(c.lower() in alphabet.lower() for c in so_far)
+        used = sum(lower(c) in lower(alphabet) for c in so_far)
         for offset in range(used, used + 3):
             run = "".join(islice(cycle(alphabet), offset, offset + size))
             if characters >= CAPITALS | LOWERCASE:
-                yield run.capitalize()
+                yield run[:1].translate(_TO_CAPITAL) + lower(run[1:])
             yield run
 
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topes_py import limits
+from topes_py.errors import LimitExceeded
+from topes_py.matching import editions
 from topes_py.model.constraints import Constraint
 from topes_py.model.format import Format, Part, Sequel, Shape, Wrapping
 from topes_py.model.text import Text
@@ -52,6 +54,22 @@ def score(fmt: Format, value: str) -> float:
     """1 for a valid value, 0 for an invalid one, and in between for a questionable one."""
     if not value:
         return fmt.empty / 100
+    if not editions.recent_in(value):
+        return _score(fmt, value)
+    best, refusal = 0.0, None
+    for view in editions.views(fmt, value):
+        try:
+            best = max(best, _score(*view))
+        except LimitExceeded as error:  # The search may be hopeless in one edition only.
+            refusal = error
+        if best == 1:
+            break
+    if refusal and not best:
+        raise refusal
+    return best
+
+
+def _score(fmt: Format, value: str) -> float:
     match = best_match(fmt, read(value))
     # Rounding makes 0.4 * 0.4 equal to the 0.16 that a user would give as a threshold.
     return float(f"{match.reading.score:.12g}") if match else 0.0

@@ -5,20 +5,19 @@ so each shape is read the way a person would, taking as much as fits, up to the 
 shape that gets furthest gives the reason.
 """
 
-import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from topes_py.matching import matcher
+from topes_py.matching import editions, matcher
 from topes_py.model import phrases
 from topes_py.model.constraints import ALWAYS, NEVER, Constraint, Literal, Wrapped
 from topes_py.model.format import Format, Shape, Wrapping
 from topes_py.model.quoting import escape, excerpt, identify
 from topes_py.model.text import Text
+from topes_py.model.unicode import is_alphanumeric, lower
 
 _MOST_SENTENCES = 5
-_WORD_OR_SIGN = re.compile(r"\w+|.", re.DOTALL)
 
 
 class Fault(NamedTuple):
@@ -38,6 +37,10 @@ def faults(fmt: Format, value: str) -> list[Fault]:
     if not value:
         need = "must not be" if fmt.empty == NEVER else "rarely is"
         return [] if fmt.empty == ALWAYS else [Fault(f"The value is empty; it {need}.", 0, 0)]
+    if editions.recent_in(value):
+        if matcher.score(fmt, value) == 1:
+            return []
+        fmt = editions.newest(fmt)  # Every edition finds a fault, and this one's is the reason.
     text = matcher.read(value)
     match = matcher.best_match(fmt, text)
     if match is None:
@@ -64,7 +67,7 @@ def _nearest_fault(fmt: Format, shapes: Sequence[Shape], text: Text) -> list[Fau
     stop, shape = max(stops, key=lambda pair: (pair[0].position, pair[1].usual))
     reason = stop.reason
     if len(fmt.shapes) > 1:
-        reason = f"To be {_likeness(fmt, shape)}: {reason[0].lower()}{reason[1:]}"
+        reason = f"To be {_likeness(fmt, shape)}: {lower(reason[0])}{reason[1:]}"
     return [Fault(reason, text.offset(stop.start), text.offset(stop.end))]
 
 
@@ -84,6 +87,11 @@ def _broken(shape: Shape, index: int, constraint: Constraint, found: str) -> str
 
 def _show(found: str) -> str:
     return identify(found) if len(found) == 1 else excerpt(found)
+
+
+def _word_or_sign(text: str) -> str:
+    """The word that the text starts with, or else its first character."""
+    return "".join(takewhile(lambda c: c == "_" or is_alphanumeric(c), text)) or text[:1]
 
 
 class _Stop(Exception):
@@ -129,7 +137,8 @@ class _Walk:
         end = self._end_of(wrapping.separators)
         stray = self._text.between(self._at, self._at + 1)
         # A separator that may be left out is still the likeliest thing meant by another sign.
-        mistyped = end == self._at and "" not in wrapping.flawless and stray and not stray.isalnum()
+        is_sign = stray and not is_alphanumeric(stray)
+        mistyped = end == self._at and "" not in wrapping.flawless and is_sign
         if end is None or mistyped:
             side = phrases.SIDES[wrapping.side]
             need = " and ".join(map(phrases.requirement, wrapping.constraints))
@@ -189,18 +198,19 @@ class _Walk:
         """Name what is wrong with a run of the part's characters, unless it is what follows."""
         first, pattern = self._part.constraints[0], self._part.pattern
         stray = self._text.between(end, end + 1)
-        if isinstance(first, Literal) and (word := _WORD_OR_SIGN.match(self._rest(start))):
-            if word[0].isalnum() and not any(map(str.isalnum, "".join(first.texts))):
+        if isinstance(first, Literal) and (word := _word_or_sign(self._rest(start))):
+            if is_alphanumeric(word) and not any(map(is_alphanumeric, "".join(first.texts))):
                 raise self._stop("is missing", f"it {phrases.requirement(first)}")
-            if not first.holds(word[0]):
-                reason = _broken(self._shape, self._index, first, word[0])
-                raise _Stop(reason, start, start, start + len(word[0]))
+            if not first.holds(word):
+                reason = _broken(self._shape, self._index, first, word)
+                raise _Stop(reason, start, start, start + len(word))
             return
         need = f"it {phrases.requirement(first if isinstance(first, Literal) else pattern)}"
         size, self._at = end - start, end
         if not size:
             raise self._stop(f"starts with {self._here()}" if stray else "is missing", need)
-        cut_short = size < pattern.length.low or (stray.isalnum() and size + 1 in pattern.length)
+        could_be_own = is_alphanumeric(stray) and size + 1 in pattern.length
+        cut_short = size < pattern.length.low or could_be_own
         if stray and not ends_well and cut_short:
             raise self._stop(f"has {self._here()} in it", need)
         if size not in pattern.length:

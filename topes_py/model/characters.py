@@ -1,12 +1,13 @@
 """Character classes: which characters a part may hold, and the names of the usual ones."""
 
 import string
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from operator import or_
+
+from topes_py.model import unicode
 
 
 class Kind(Enum):
@@ -24,7 +25,12 @@ _IN_ASCII = frozenset(ASCII)
 
 
 def kind_of(character: str) -> Kind:
-    match unicodedata.category(character):
+    return _kind(unicode.history(character).category)
+
+
+@cache
+def _kind(category: str) -> Kind:
+    match category:
         case "Nd":
             return Kind.DIGIT
         case "Lu" | "Lt":
@@ -33,7 +39,7 @@ def kind_of(character: str) -> Kind:
             return Kind.LOWERCASE
         case "Lo" | "Lm":
             return Kind.CASELESS
-        case category if category[0] in "NPS":
+        case _ if category[0] in "NPS":
             return Kind.SYMBOL
         case _:
             return Kind.OTHER
@@ -58,7 +64,12 @@ class Characters:
     kinds: frozenset[Kind] = frozenset()
 
     def __post_init__(self) -> None:
-        needless = {c for c in self.listed - _IN_ASCII if kind_of(c) in self.kinds}
+        # In 'letters or "<U+A7CB>"' the listed one counts: it is no letter before Unicode 16.
+        needless = {
+            c
+            for c in (self.listed - _IN_ASCII if self.kinds else ())
+            if {kind_of(c), _kind(unicode.history(c).former)} <= self.kinds
+        }
         object.__setattr__(self, "listed", self.listed - needless)
 
     @staticmethod
@@ -110,7 +121,7 @@ class Characters:
                 covered |= named.characters
         if len(names) > 1:  # "Letters or hex digits" is better said "letters or digits".
             names = _without_overlap(names)
-        return names, "".join(sorted(c for c in self.listed if c not in covered))
+        return names, "".join(sorted(self.listed - covered.listed))
 
 
 ANY = Characters.of_kinds(*Kind)

@@ -10,8 +10,9 @@ from functools import cached_property
 
 from topes_py import limits
 from topes_py.errors import InvalidFormat
-from topes_py.model.characters import Characters
-from topes_py.model.text import bases_of, normalize
+from topes_py.model import unicode
+from topes_py.model.characters import Characters, Translation
+from topes_py.model.text import bases_of
 
 ALWAYS = 100
 ALMOST_ALWAYS = 90
@@ -20,7 +21,8 @@ SOMETIMES = 40
 RARELY = 10
 NEVER = 0
 
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+_ASCII_DIGITS = Translation(unicode.ascii_digit)
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,7 @@ class Numeric(Constraint):
         return [bound for bound in (self.low, self.high) if bound is not None]
 
     def holds(self, text: str) -> bool:
-        return is_number(text) and self.contains(Decimal(text))
+        return (number := number_in(text)) is not None and self.contains(number)
 
     def contains(self, number: Decimal | int) -> bool:
         if self.strict and number in self.bounds:
@@ -193,8 +195,14 @@ class Wrapped(Listed):
     side: Side
 
 
+def number_in(text: str) -> Decimal | None:
+    """The number that the whole text is, in the digits of any script."""
+    plain = text if text.isascii() else text.translate(_ASCII_DIGITS)
+    return Decimal(plain) if _NUMBER.fullmatch(plain) else None
+
+
 def is_number(text: str) -> bool:
-    return _NUMBER.fullmatch(text) is not None
+    return number_in(text) is not None
 
 
 def choices(constraints: Sequence[Constraint]) -> list[str] | None:
@@ -210,7 +218,8 @@ def satisfies(text: str, constraints: Iterable[Constraint]) -> bool:
 
 
 def distinct_texts(texts: Iterable[str]) -> tuple[str, ...]:
-    distinct = tuple(dict.fromkeys(map(normalize, texts)))
+    """Recent characters stay as written, since editions of Unicode normalize them differently."""
+    distinct = tuple(dict.fromkeys(map(unicode.normalize_settled, texts)))
     if not distinct or "" in distinct:
         raise InvalidFormat(
             "a quoted text is empty",

@@ -6,11 +6,13 @@ from functools import cached_property
 
 from topes_py import limits
 from topes_py.errors import InvalidFormat
+from topes_py.model import unicode
 from topes_py.model.characters import ANY, DIGITS, Characters
 from topes_py.model.constraints import (
     ALWAYS,
     NEVER,
     Constraint,
+    Listed,
     Literal,
     Numeric,
     Pattern,
@@ -127,7 +129,7 @@ class Shape:
                 "a shape has no parts", hint='Add a sentence such as "Part 1 is 5 digits."'
             )
         limits.PARTS.enforce(len(self.parts))
-        names = [part.name.casefold() for part in self.parts if part.name]
+        names = [unicode.casefold(part.name) for part in self.parts if part.name]
         if len(set(names)) < len(names):
             raise InvalidFormat("two parts of a shape have one name", hint="Rename one of them.")
 
@@ -165,7 +167,18 @@ class Format:
                 f"a value cannot be empty {self.empty}% of the time",
                 hint='Say "The value may be empty", or that it is rarely or never empty.',
             )
-        object.__setattr__(self, "notes", tuple(" ".join(note.split()) for note in self.notes))
+        object.__setattr__(self, "notes", tuple(map(unicode.single_spaced, self.notes)))
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        """Every character that a constraint or a separator spells out."""
+        parts = [part for shape in self.shapes for part in shape.parts]
+        rules = [rule for part in parts for rule in part.constraints]
+        return frozenset().union(
+            *(separator for part in parts for separator in part.between),
+            *(text for rule in rules if isinstance(rule, Listed) for text in rule.texts),
+            *(rule.characters.listed for rule in rules if isinstance(rule, Pattern)),
+        )
 
 
 def defines_part(constraint: Constraint) -> bool:

@@ -61,7 +61,7 @@ _MOST_CHARACTERS_LISTED_APART = 3
 def subject(part: Part, index: int) -> str:
     if part.name is None:
         return f"Part {index + 1}"
-    plain = _PLAIN_NAME.fullmatch(part.name) and NAME_ENDS.isdisjoint(part.name.split())
+    plain = _PLAIN_NAME.fullmatch(part.name) and NAME_ENDS.isdisjoint(part.name.split(" "))
     return f"The {part.name if plain and part.name != 'value' else quote(part.name)}"
 
 

@@ -1,15 +1,15 @@
 """Writes any string so that it can be seen and read back: `<U+00A0>` is a no-break space."""
 
 import re
-import unicodedata
 
 from topes_py.errors import InvalidFormat
+from topes_py.model import unicode
 from topes_py.model.characters import Translation
 from topes_py.model.text import is_mark
 
 CURLY_QUOTES = "\u201c\u201d\u201e"
 
-_CODE_POINT = re.compile(r"<U\+([0-9A-F]{4,6})>", re.IGNORECASE)
+_CODE_POINT = re.compile(r"<U\+([0-9A-F]{4,6})>", re.IGNORECASE | re.ASCII)
 _LONGEST_SHOWN = 60
 _FAMILIAR = {" ": "space", "\n": "line break", "\r": "line break", "\t": "tab"}
 
@@ -18,7 +18,9 @@ def _code_point(character: str) -> str:
     return f"<U+{ord(character):04X}>"
 
 
-_VISIBLE = Translation(lambda c: c if c.isprintable() and c not in CURLY_QUOTES else _code_point(c))
+_VISIBLE = Translation(
+    lambda c: c if unicode.is_visible(c) and c not in CURLY_QUOTES else _code_point(c)
+)
 
 
 def escape(text: str) -> str:
@@ -53,7 +55,8 @@ def identify(character: str) -> str:
     """A character for a message, by name if it cannot be seen or could pass for another."""
     if character in _FAMILIAR:
         return f"a {_FAMILIAR[character]}"
-    name = unicodedata.name(character, "control character").lower()
-    if not character.isprintable():
-        return f"{'an' if name[0] in 'aeiou' else 'a'} {name} (U+{ord(character):04X})"
-    return quote(character) if character.isascii() else f"{quote(character)} ({name})"
+    name, code = unicode.name(character), f"U+{ord(character):04X}"
+    if not unicode.is_visible(character):
+        name = name or "control character"
+        return f"{'an' if name[0] in 'aeiou' else 'a'} {name} ({code})"
+    return quote(character) if character.isascii() else f"{quote(character)} ({name or code})"

@@ -1,20 +1,17 @@
 """Text as a reader counts it: a letter with its accents is one character, however it is coded."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from topes_py.model.characters import LETTER_KINDS, Kind, kind_of
+from topes_py.model.unicode import history
+from topes_py.model.unicode import normalize as normalize
 
 # What a character class sees of a letter that keeps a mark after composition.
 _MARKED = {Kind.CAPITAL: "\u1ea0", Kind.LOWERCASE: "\u1ea1", Kind.CASELESS: "\u0958"}
 
 
-def normalize(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
 def is_mark(character: str) -> bool:
-    return unicodedata.category(character)[0] == "M"
+    return history(character).category[0] == "M"
 
 
 class Text:

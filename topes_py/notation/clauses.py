@@ -39,7 +39,7 @@ _CLASS_SYNONYMS = {
     LOWERCASE: ("lower-case letters", "lower-case letter", "small letters", "small letter"),
 }
 # "Digits of any script" must be tried before "digits".
-_CLASSES = sorted(NAMED_CLASSES, key=lambda named: -len(named.plural.split()))
+_CLASSES = sorted(NAMED_CLASSES, key=lambda named: -len(named.plural.split(" ")))
 
 
 def constraint(cursor: Cursor) -> Constraint:
@@ -64,8 +64,8 @@ def repeat(cursor: Cursor) -> Repeat:
 
 
 def whole_number(cursor: Cursor) -> int:
-    if cursor.token.kind == "word" and cursor.token.text.lower() in _COUNTS:
-        return _COUNTS[cursor.require("word", "a number").text.lower()]
+    if cursor.token.kind == "word" and cursor.token.lowered in _COUNTS:
+        return _COUNTS[cursor.require("word", "a number").lowered]
     if "." in cursor.token.text:
         cursor.want("a whole number")
         raise Mismatch

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from topes_py import limits
 from topes_py.errors import InvalidFormat
-from topes_py.model import phrases
+from topes_py.model import phrases, unicode
 from topes_py.model.constraints import NEVER, Constraint
 from topes_py.model.format import Format, Part, Repeat, Shape, defines_part
 from topes_py.model.quoting import excerpt
@@ -60,7 +60,7 @@ class _Parser:
         cursor = self._cursor
         if heading := cursor.take("heading"):
             example = unquote(heading.example) if heading.example else None
-            usual = heading.text.lower() == "usually"
+            usual = heading.lowered == "usually"
             self._shapes.append(_ShapeDraft(self._line, usual, example or None))
         elif note := cursor.take("note"):
             self._notes.append(note.text)
@@ -109,9 +109,10 @@ class _Parser:
                 whole = self._numbered(parts, 1)
                 whole.is_whole_value = True
                 return whole
-            known = (p for p in parts if p.name and p.name.casefold() == name.casefold())
+            folded = unicode.casefold(name)
+            known = (p for p in parts if p.name and unicode.casefold(p.name) == folded)
             return next(known, None) or self._add(parts, name)
-        if self._cursor.token.text.lower() in ("followed", "preceded", "repeated") and parts:
+        if self._cursor.token.lowered in ("followed", "preceded", "repeated") and parts:
             return parts[-1]
         return self._add(parts)
 
@@ -133,12 +134,12 @@ class _Parser:
         cursor = self._cursor
         if quoted := cursor.take("quoted"):
             return unquote(quoted.text)
-        words = [cursor.require("word", "the name of a part").text]
-        while cursor.token.text.lower() not in phrases.NAME_ENDS and (
+        words = [cursor.require("word", "the name of a part").lowered]
+        while cursor.token.lowered not in phrases.NAME_ENDS and (
             word := cursor.take("word") or cursor.take("number")
         ):
-            words.append(word.text)
-        name = " ".join(words).lower()
+            words.append(word.lowered)
+        name = " ".join(words)
         return None if name == "value" else name
 
     def _finish_shape(self, shape: _ShapeDraft) -> Shape:

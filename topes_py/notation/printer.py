@@ -64,7 +64,7 @@ def _wrap(sentence: str) -> Iterator[str]:
     for piece in pieces:
         if len(line) + len(piece) > _LINE_WIDTH:
             yield line
-            line = _INDENT * 2 + piece.lstrip()
+            line = _INDENT * 2 + piece.lstrip(" ")
         else:
             line += piece
     yield line

@@ -11,27 +11,31 @@ from difflib import get_close_matches
 from typing import NamedTuple, TypeVar
 
 from topes_py.errors import InvalidFormat
+from topes_py.model import unicode
+from topes_py.model.characters import Translation
 from topes_py.model.phrases import either
 from topes_py.model.quoting import CURLY_QUOTES, excerpt, unescape
 
 T = TypeVar("T")
 
 _QUOTED = r'"(?:[^"\n]|"")*+"'
-_EXAMPLE = rf"{_QUOTED}|\S.*?"
+_EXAMPLE = rf"{_QUOTED}|[^ \n].*?"
+_WORD = r"[a-z_][a-z_0-9\x80]*"
+# This reads a line's outline, in which \x80 is a digit of another script.
 _TOKEN = re.compile(
     rf"""
       (?P<heading> usually | sometimes )
-        (?: [ ]like[ ] (?P<example>{_EXAMPLE}) (?: [ ]?: (?=\s) | [ ]?(?=\n) ) | [ ]?: )
+        (?: [ ]like[ ] (?P<example>{_EXAMPLE}) (?: [ ]?: (?=[ \n]) | [ ]?(?=\n) ) | [ ]?: )
     | note[ ]?: (?P<note> .* )
     | (?P<quoted> {_QUOTED} )
     | (?P<number> [0-9]+ (?:\.[0-9]+)? )
-    | (?P<word> [^\W\d]\w* (?:['-][^\W\d]\w*)* )
+    | (?P<word> {_WORD} (?:['-]{_WORD})* )
     | (?P<stop> [.\n] )
-    | (?P<sign> \S )
+    | (?P<sign> [^ \n] )
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_QUOTED_OR_SPACING = re.compile(rf"({_QUOTED})|[^\S\n]+")
+_QUOTED_OR_SPACING = re.compile(rf"({_QUOTED})|[{unicode.SPACES}]+")
 _LINE_BREAK = re.compile(r"\r\n?")
 _STRAIGHTEN = str.maketrans(dict.fromkeys(CURLY_QUOTES, '"'))
 _RUNS_ON = {",", "or", "and"}  # A line that ends in one of these goes on in the next.
@@ -41,7 +45,20 @@ class Token(NamedTuple):
     kind: str
     text: str
     line: int
+    lowered: str = ""
     example: str | None = None
+
+
+def _outline(character: str) -> str:
+    """What stands for a character in _TOKEN, since a regex's own classes vary with the Python."""
+    if character.isascii():
+        return character
+    if unicode.category(character) == "Nd":
+        return "\x80"
+    return "x" if unicode.is_alphanumeric(character) else "?"
+
+
+_OUTLINE = Translation(_outline)
 
 
 def unquote(text: str) -> str:
@@ -51,13 +68,15 @@ def unquote(text: str) -> str:
 def _tokenize(english: str) -> Iterator[Token]:
     english = _LINE_BREAK.sub("\n", english.removeprefix("\ufeff").translate(_STRAIGHTEN))
     for number, line in enumerate(english.split("\n"), start=1):
-        line = _QUOTED_OR_SPACING.sub(lambda found: found[1] or " ", line)
+        line = _QUOTED_OR_SPACING.sub(lambda found: found[1] or " ", line) + "\n"
         previous = ","
-        for found in _TOKEN.finditer(line + "\n"):
+        for found in _TOKEN.finditer(line.translate(_OUTLINE)):
             kind = "heading" if found["heading"] else str(found.lastgroup)
-            if found[0] != "\n" or previous not in _RUNS_ON:
-                yield Token(kind, found[kind], number, found["example"])
-            previous = found[0].lower()
+            text, example = (line[slice(*found.span(group))] for group in (kind, "example"))
+            token = Token(kind, text, number, unicode.lower(text), example or None)
+            if text != "\n" or previous not in _RUNS_ON:
+                yield token
+            previous = "" if kind == "note" else token.lowered
 
 
 class Mismatch(Exception):
@@ -92,7 +111,7 @@ class Cursor:
     def skip(self, *phrases: str) -> bool:
         """Move past the first of these phrases that comes next."""
         for phrase in phrases:
-            words = phrase.lower().split()
+            words = unicode.lower(phrase).split(" ")
             if self._count_matches(words) == len(words):
                 self._at += len(words)
                 return True
@@ -102,7 +121,7 @@ class Cursor:
         """Like `skip`, but an error here suggests the phrase."""
         if self.skip(phrase, *synonyms):
             return True
-        words = phrase.split()
+        words = phrase.split(" ")
         matched = self._count_matches(words)
         self.want(f'"{" ".join(words[matched:])}"', ahead=matched)
         return False
@@ -141,7 +160,7 @@ class Cursor:
         else:
             problem = f"cannot read {excerpt(token.text)}"
         wanted = list(dict.fromkeys(self._wanted))
-        if close := get_close_matches(excerpt(token.text.lower()), wanted, n=1, cutoff=0.7):
+        if close := get_close_matches(excerpt(token.lowered), wanted, n=1, cutoff=0.7):
             hint = f"Perhaps you meant {close[0]}."
         return InvalidFormat(
             f"line {token.line} of the format: {problem}",
@@ -152,6 +171,6 @@ class Cursor:
     def _count_matches(self, words: list[str]) -> int:
         for count, word in enumerate(words):
             token = self._tokens[self._at + count]
-            if token.kind not in ("word", "sign") or token.text.lower() != word:
+            if token.kind not in ("word", "sign") or token.lowered != word:
                 return count
         return len(words)

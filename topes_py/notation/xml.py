@@ -27,6 +27,7 @@ from topes_py.model.constraints import (
 from topes_py.model.format import Format, Part, Repeat, Shape
 from topes_py.model.phrases import either
 from topes_py.model.quoting import escape, excerpt, unescape
+from topes_py.model.unicode import single_spaced
 
 NAMESPACE = "urn:topes:format"
 VERSION = "1"
@@ -52,7 +53,7 @@ def _element(tag: str, children: Iterable[Element] = (), **attributes: object) -
     for name, value in attributes.items():
         match value:
             case bool():
-                element.set(name, str(value).lower())
+                element.set(name, "true" if value else "false")
             case Decimal():
                 element.set(name, f"{value:f}")
             case str() | int():
@@ -184,7 +185,7 @@ def _read_constraint(element: Element) -> Constraint:
 
 
 def _read_class(name: str) -> Characters:
-    if characters := _CLASSES.get(" ".join(name.split())):
+    if characters := _CLASSES.get(single_spaced(name)):
         return characters
     raise InvalidXml(
         f"there is no character class {excerpt(name)}", hint=f"Use {either(list(_CLASSES))}."
