@@ -195,9 +195,14 @@ class Wrapped(Listed):
     side: Side
 
 
+def ascii_digits(text: str) -> str:
+    """The text with digits of any script as 0 to 9. An older Python's `int` does not know all."""
+    return text if text.isascii() else text.translate(_ASCII_DIGITS)
+
+
 def number_in(text: str) -> Decimal | None:
     """The number that the whole text is, in the digits of any script."""
-    plain = text if text.isascii() else text.translate(_ASCII_DIGITS)
+    plain = ascii_digits(text)
     return Decimal(plain) if _NUMBER.fullmatch(plain) else None
 
 
