@@ -29,17 +29,21 @@ test-packaging: .venv/has-test
 test-docker: .venv/has-test .venv/has-docker
 	$(BIN)/pytest --docker
 
-lint: .venv/has-test .venv/has-lint
+lint: .venv/has-test .venv/has-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --config-file extension/mypy.ini
+	npm run --silent lint
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks.speed $(VERSION_OPTION)
 
 install:
 	$(PYTHON) -B -m topes_py.server.install --pg-config='$(PG_CONFIG)' --destdir='$(DESTDIR)'
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

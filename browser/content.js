@@ -1,13 +1,14 @@
 // The plug-in's start in a page. The token and the key stay with the worker.
 
-async function askWorker(action, details) {
-  const { answer, error } = await chrome.runtime.sendMessage({ action, details });
+/** @param {Message} message */
+async function askWorker(message) {
+  const { answer, error } = await chrome.runtime.sendMessage(message);
   if (error) throw new Error(error);
   return answer;
 }
 
 watchForms({
-  secrets: () => askWorker("secrets"),
-  suggest: (question) => askWorker("suggest", question),
-  report: (submission) => askWorker("report", submission),
+  secrets: () => askWorker({ action: "secrets" }),
+  suggest: (details) => askWorker({ action: "suggest", details }),
+  report: (details) => askWorker({ action: "report", details }),
 });

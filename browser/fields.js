@@ -1,7 +1,5 @@
 // Finding a page's fields, telling whether the user can see them, and filling them.
 
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
-
 const FIELDS = "input, select, textarea";
 const SMALLEST_SIDE = 8; // Pixels.
 const FAINTEST = 0.5;
@@ -16,7 +14,10 @@ const SHADE = [
 /** Our own elements, which hide nothing. @type {WeakSet<Element>} */
 const overlays = new WeakSet();
 
-/** @type {(target: unknown) => target is Field} */
+/**
+ * @param {unknown} target
+ * @returns {target is Field}
+ */
 const isField = (target) => target instanceof Element && target.matches(FIELDS);
 
 /** @param {Field} field */
@@ -39,7 +40,7 @@ function* ancestors(node) {
   for (; node; node = node.parentElement ?? hostOf(node)) yield node;
 }
 
-/** @param {EventTarget} target */
+/** @param {EventTarget | undefined} target */
 function formOf(target) {
   if (!(target instanceof Element)) return undefined;
   if ("form" in target && target.form instanceof HTMLFormElement) return target.form;

@@ -5,13 +5,15 @@
 
 const MOST_OFFERED = 6;
 
-/** `service` can give the list of `secrets`, `suggest` and `report`. */
+/** @param {Service} service */
 function watchForms(service) {
   if (window !== top) return; // The user cannot tell whose form a frame holds.
   const edited = new WeakSet(); // Fields whose value, even an empty one, is the user's choice.
   const used = new WeakSet(); // Forms that the user has acted in since they were last reported.
-  let reader;
-  const ready = service.secrets().then((list) => (reader = new Reader(list)));
+  /** A report cannot wait for this, since the page is about to go. @type {Reader | undefined} */
+  let readerIfReady;
+  const ready = service.secrets().then((list) => (readerIfReady = new Reader(list)));
+  /** @type {Overlay | undefined} */
   let overlay;
   let turn = 0; // An answer that comes after the user has moved on is dropped.
 
@@ -20,21 +22,24 @@ function watchForms(service) {
     overlay?.close();
   }
 
+  /** @param {EventTarget | null} form */
   function report(form) {
-    const submission = used.delete(form) && reader?.submission(form);
+    if (!(form instanceof HTMLFormElement && used.delete(form))) return;
+    const submission = readerIfReady?.submission(form);
     if (submission) service.report(submission).catch(() => {});
   }
 
+  /** @param {Event} event */
   const onSubmit = ({ currentTarget }) => report(currentTarget);
   // A page's own form.submit() fires no submit event.
-  window.navigation?.addEventListener?.("navigate", ({ sourceElement }) => {
-    if (used.has(sourceElement)) report(sourceElement);
-  });
+  window.navigation?.addEventListener?.("navigate", ({ sourceElement }) => report(sourceElement));
 
+  /** @param {Field} field */
   async function offer(field) {
     dismiss();
     const [asked, before] = [turn, field.value];
-    const question = (await ready).question(field);
+    const reader = await ready;
+    const question = reader.question(field);
     if (!question) return;
     field.addEventListener("blur", dismiss, { once: true });
     // A form must work as ever when the server does not.
@@ -42,24 +47,32 @@ function watchForms(service) {
     const isAsItWas = () => field.value === before && reader.isFillable(field);
     if (asked !== turn || !isAsItWas()) return;
 
-    const fits = (value) => reader.mayOffer(field, value);
-    const fitting = found.filter(({ value }) => value && value !== before && fits(value));
+    const fitting = found.filter(
+      ({ value }) => value && value !== before && reader.mayOffer(field, value),
+    );
     const isBlank = isSelect(field) ? field.selectedIndex <= 0 : !before;
     const isInline = Boolean(fitting[0]?.distinguishing) && isBlank && !edited.has(field);
     if (!isInline && (isSelect(field) || !fitting.length)) return;
+    /** @param {string} value */
     const accept = (value) => isAsItWas() && fill(field, value);
     overlay = new Overlay(field, fitting.slice(0, isInline ? 1 : MOST_OFFERED), isInline, accept);
   }
 
-  /** Calls the handler for what the user does to a field of a form. */
+  /**
+   * Calls the handler for what the user does to a field of a form.
+   * @template {keyof WindowEventMap} Type
+   * @param {Type} type
+   * @param {(field: Field, event: WindowEventMap[Type]) => void} handle
+   */
   function on(type, handle) {
+    /** @param {WindowEventMap[Type]} event */
     const listener = (event) => {
       const [target] = event.composedPath();
-      const form = event.isTrusted && target.localName && formOf(target);
+      const form = event.isTrusted && formOf(target);
       if (!form) return;
       if (type !== "input") used.add(form); // A page can cause that one, with execCommand.
       form.addEventListener("submit", onSubmit, true); // This event stays within a shadow root.
-      if (target.matches(FIELDS)) handle(target, event);
+      if (isField(target)) handle(target, event);
     };
     addEventListener(type, listener, true);
   }

@@ -36,9 +36,18 @@ class Overlay {
   #shownAt = performance.now();
   #selected;
 
-  /** One suggestion stands in the field if `isInline`. Otherwise they are a menu under it. */
+  /**
+   * One suggestion stands in the field if `isInline`. Otherwise they are a menu under it.
+   * @param {Field} field
+   * @param {Suggestion[]} suggestions
+   * @param {boolean} isInline
+   * @param {(value: string) => void} accept
+   */
   constructor(field, suggestions, isInline, accept) {
-    Object.assign(this, { field, suggestions, isInline, accept });
+    this.field = field;
+    this.suggestions = suggestions;
+    this.isInline = isInline;
+    this.accept = accept;
     this.#selected = isInline ? 0 : -1;
     const root = this.#host.attachShadow({ mode: "closed" });
     const sheet = new CSSStyleSheet();
@@ -50,7 +59,7 @@ class Overlay {
     root.append(this.#box);
     overlays.add(this.#host);
     // Outside a modal dialog, nothing can be clicked.
-    const dialog = [...ancestors(field)].find((node) => node.matches("dialog:modal"));
+    const dialog = ancestors(field).find((node) => node.matches("dialog:modal"));
     (dialog ?? document.documentElement).append(this.#host);
     this.#box.showPopover();
     this.#follow();
@@ -64,24 +73,30 @@ class Overlay {
     this.#host.remove();
   }
 
+  /** @param {number} step */
   move(step) {
     const options = [...this.#box.children];
     this.#selected = Math.max(-1, Math.min(this.#selected + step, options.length - 1));
-    options.forEach((option, at) => (option.ariaSelected = at === this.#selected));
+    options.forEach((option, at) => (option.ariaSelected = String(at === this.#selected)));
   }
 
   /** Accepts a suggestion if the user can have seen it, and says whether it did. */
   choose(at = this.#selected) {
     const wasSeen = this.isOpen && performance.now() - this.#shownAt >= TIME_TO_SEE;
-    if (at < 0 || !wasSeen) return false;
+    const chosen = this.suggestions[at];
+    if (!chosen || !wasSeen) return false;
     this.close();
-    this.accept(this.suggestions[at].value);
+    this.accept(chosen.value);
     return true;
   }
 
+  /**
+   * @param {Suggestion} suggestion
+   * @param {number} at
+   */
   #option({ value, probability }, at) {
     const option = Object.assign(document.createElement("div"), { role: "option" });
-    option.dataset.text = isSelect(this.field) ? optionFor(this.field, value).text : value;
+    option.dataset.text = optionFor(this.field, value)?.text ?? value;
     option.dataset.note = this.isInline ? "Tab" : `${Math.round(100 * probability)}%`;
     option.onmousedown = (event) => {
       event.preventDefault(); // The field keeps the focus.
@@ -99,24 +114,32 @@ class Overlay {
     const place = this.isInline
       ? { left: left + 2, top: top + 2, width: inlineWidth, height: height - 4 }
       : { left, top: menuTop, width: Math.max(width, NARROWEST_MENU) };
-    for (const [side, pixels] of Object.entries(place)) this.#box.style[side] = `${pixels}px`;
+    for (const [side, pixels] of Object.entries(place)) {
+      this.#box.style.setProperty(side, `${pixels}px`);
+    }
     requestAnimationFrame(() => this.#follow());
   }
 }
 
-/** Whether the page says that the field has a menu, or floats something just under it. */
+/**
+ * Whether the page says that the field has a menu, or floats something just under it.
+ * @param {Field} field
+ */
 function hasOwnMenu(field) {
   if (field.matches("[list], [role=combobox], [aria-autocomplete=list], [aria-expanded=true]")) {
     return true;
   }
   const { x, bottom, width } = field.getBoundingClientRect();
   const around = new Set(ancestors(field));
-  const floats = (node) =>
-    node.offsetHeight > 2 * SMALLEST_SIDE &&
-    !node.matches("label") &&
-    ["absolute", "fixed"].includes(getComputedStyle(node).position);
-  const [ownBox] = [...around].filter(floats);
-  const under = field.getRootNode().elementsFromPoint(x + width / 2, bottom + SMALLEST_SIDE);
+  const ownBox = ancestors(field).find(floats);
+  const under = rootOf(field).elementsFromPoint(x + width / 2, bottom + SMALLEST_SIDE);
   // What lies behind the field's own dialog is no menu.
   return under.some((n) => !around.has(n) && (ownBox?.contains(n) ?? true) && floats(n));
 }
+
+/** @param {Element} node */
+const floats = (node) =>
+  node instanceof HTMLElement &&
+  node.offsetHeight > 2 * SMALLEST_SIDE &&
+  !node.matches("label") &&
+  ["absolute", "fixed"].includes(getComputedStyle(node).position);

@@ -19,12 +19,15 @@ function isPassword(field) {
   return passwords.has(field);
 }
 
+/** @param {ParentNode | undefined} root */
+function notePasswords(root) {
+  for (const field of root ? fieldsIn(root) : []) if (isMasked(field)) passwords.add(field);
+}
+
 /** Notes the passwords before the page acts on a click or a key, and any that it shows itself. */
 function watchPasswords() {
-  /** @param {ParentNode | null} root */
-  const note = (root) => root && fieldsIn(root).filter(isMasked).forEach(isPassword);
-  addEventListener("pointerdown", () => note(document), true);
-  addEventListener("keydown", (event) => note(formOf(event.composedPath()[0]) ?? null), true);
+  addEventListener("pointerdown", () => notePasswords(document), true);
+  addEventListener("keydown", (event) => notePasswords(formOf(event.composedPath()[0])), true);
   new MutationObserver((changes) => {
     for (const { target, oldValue } of changes) {
       if (isField(target) && oldValue?.toLowerCase() === "password") passwords.add(target);

@@ -95,13 +95,12 @@ class Reader {
       const captions = captionsOf(field);
       // Often only the first of the boxes has a label.
       const before = fields[at - 1];
-      const goesOn = areBoxes(before, field) && !captions.some(hasWords);
+      const goesOn = before && areBoxes(before, field) && !captions.some(hasWords);
       if (goesOn && this.#closed.has(before)) this.#closed.add(field);
       if (this.#asksSecret(field, captions)) this.#closed.add(field);
-      for (const sizes of this.#list.boxes.map((boxes) => boxes.split(" ").map(Number))) {
-        if (sizes.every((size, n) => fields[at + n] && sizeOf(fields[at + n]) === size)) {
-          for (const box of fields.slice(at, at + sizes.length)) this.#closed.add(box);
-        }
+      for (const sizes of this.#list.boxes) {
+        const row = fields.slice(at, at + sizes.split(" ").length);
+        if (row.map(sizeOf).join(" ") === sizes) for (const box of row) this.#closed.add(box);
       }
     }
     return fields.filter((field) => !this.#closed.has(field) && nameOf(field) && isShown(field));
@@ -143,7 +142,7 @@ class Reader {
     /** @param {string} text */
     const tells = (text) => isPersonal.test(text) || isScrambled(text);
     const steps = location.pathname.split("/").map((step, at, all) => {
-      const isSomeone = wholly(beforePersonal).test(all[at - 1]) && !wholly(pages).test(step);
+      const isSomeone = wholly(beforePersonal).test(all[at - 1] ?? "") && !wholly(pages).test(step);
       return step && (isSomeone || tells(step)) ? "*" : step;
     });
     const name = form.getAttribute("name") || form.getAttribute("id");

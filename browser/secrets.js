@@ -1,9 +1,6 @@
 // Tells secrets from other text, by the list in secrets.json, which explains its parts.
 // sql/79_form_secrets.sql does the same job on the server.
 
-/** @typedef {typeof import("./secrets.json")} SecretList */
-/** @typedef {[name: string, value: string]} Entry */
-
 // Between the words of "userSSN2", "SSNField" or "card_no".
 const GAP = new RegExp(
   "(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])" +
@@ -18,7 +15,7 @@ const CHECKS = {
   // Each second digit from the right is doubled, and the digits are added.
   luhn(code) {
     const worths = Array.from(code, Number)
-      .reverse()
+      .toReversed()
       .map((digit, place) => (place % 2 ? ((digit * 2) % 10) + Math.floor(digit / 5) : digit));
     return code.length >= 13 && worths.reduce((sum, worth) => sum + worth) % 10 === 0;
   },
@@ -37,6 +34,9 @@ const wholly = (patterns) => new RegExp(`^${anyOf(patterns)}$`, "i");
 
 /** Wide digits and no-break spaces become the usual ones. @param {string} text */
 const plainly = (text) => text.normalize("NFKC").trim().toLowerCase();
+
+/** What stands for a value when it is joined to its neighbours. @param {string} value */
+const pieceOf = (value) => (value.length > LONGEST_PIECE ? "*" : plainly(value));
 
 /** @param {string} text */
 const unaccented = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize();
@@ -63,7 +63,7 @@ class Secrets {
     this.#shortest = values.shortest;
     this.#shapes = values.shapes.map(({ pattern, check }) => ({
       starts: new RegExp(`(?=(${pattern}))`, "g"), // Matches may overlap.
-      passes: check && CHECKS[check],
+      passes: check ? CHECKS[check] : undefined,
     }));
     this.#innocentValues = new RegExp(anyOf(values.innocent), "g");
     this.#pincode = { name: new RegExp(pincode.name, "i"), postcode: new RegExp(pincode.postcode) };
@@ -87,11 +87,10 @@ class Secrets {
    * @param {Entry[]} entries
    */
   among(entries) {
-    const pieces = entries.map(([, text]) => (text.length > LONGEST_PIECE ? "*" : plainly(text)));
-    const spans = [...this.#spans(pieces.join(" "))];
+    const spans = [...this.#spans(entries.map(([, value]) => pieceOf(value)).join(" "))];
     let next = 0;
-    return entries.map(([name, value], at) => {
-      const [from, to] = [next, next + pieces[at].length];
+    return entries.map(([name, value]) => {
+      const [from, to] = [next, next + pieceOf(value).length];
       next = to + 1;
       return (
         this.isValue(value) ||
@@ -105,7 +104,7 @@ class Secrets {
   *#spans(text) {
     const suspect = text.replace(this.#innocentValues, (found) => "*".repeat(found.length));
     for (const { starts, passes } of this.#shapes) {
-      for (const { 1: hit, index: start } of suspect.matchAll(starts)) {
+      for (const { 1: hit = "", index: start } of suspect.matchAll(starts)) {
         if (!passes) {
           yield { start, end: start + hit.length };
           continue;

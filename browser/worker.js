@@ -17,18 +17,24 @@ async function register() {
   const { sites } = await readSettings();
   if (!sites.length) return chrome.scripting.unregisterContentScripts();
   const matches = [...new Set(sites.map(patternOf))];
+  /** @type {chrome.scripting.RegisteredContentScript[]} */
   const scripts = [{ id: "filler", js: SCRIPTS, matches, runAt: "document_start" }];
   const [known] = await chrome.scripting.getRegisteredContentScripts();
   await chrome.scripting[known ? "updateContentScripts" : "registerContentScripts"](scripts);
 }
 
-/** The origin comes from the browser, so that no page can pose as another site. */
-async function serve({ action, details }, { origin, frameId }) {
-  if (action === "secrets") return (await fetch("secrets.json")).json();
+/**
+ * The origin comes from the browser, so that no page can pose as another site.
+ * @param {Message} message
+ * @param {chrome.runtime.MessageSender} sender
+ */
+async function serve(message, { origin = "", frameId }) {
+  if (message.action === "secrets") return (await fetch("secrets.json")).json();
   const settings = await readSettings();
   if (frameId !== 0 || !settings.sites.includes(origin)) throw new Error("off for this site");
   const client = new Client(settings, hashingStore);
-  return action === "report" ? client.report(origin, details) : client.suggest(origin, details);
+  if (message.action === "report") return client.report(origin, message.details);
+  return client.suggest(origin, message.details);
 }
 
 const registerInTurn = () => navigator.locks.request("register", register);

@@ -1,29 +1,44 @@
 // The editor's state: what it is looking at, and the drafts so far, each in English.
 
+/** @import { Column, Edit, Passage, Revision, Saved, Subject, View } from "./types.js" */
 import { attempt, byId, call, element } from "./page.js";
 import { drawPreview, drawShapes } from "./preview.js";
 import { review } from "./saving.js";
 import { draw, follow } from "./sentences.js";
 
 const GONE = 410;
-const ENDINGS = { english: "format", xml: "xml", sql: "sql" };
 
+/** @type {(Column & { format: string | null })[]} */
 let columns = [];
+/** @type {Saved[]} */
 let formats = [];
-let subject; // A source or some examples.
-let sample;
-let opened; // The saved format that the drafts began from, if any.
+/** A source or some examples. @type {Subject | undefined} */
+let subject;
+let sample = "";
+/** The saved format that the drafts began from, if any. @type {Saved | undefined} */
+let opened;
+/** @type {string[]} */
 let drafts = [];
 let kept = ""; // The draft that can be had again, so that leaving loses nothing.
-let current; // The sentences of the last draft.
+/** The sentences of the last draft. @type {Passage} */
+let current;
 let queue = Promise.resolve();
 
-/** Steps take turns, since each starts from the draft that the one before it left. */
+/**
+ * Steps take turns, since each starts from the draft that the one before it left.
+ * @param {() => unknown} work
+ */
 const step = (work) => (queue = queue.then(() => attempt(work)));
 const isUnsaved = () => byId("english").value !== kept;
 const mayLeave = () => !isUnsaved() || confirm("Discard the changes that are not saved?");
+/** @param {string} text */
 const say = (text) => (byId("status").textContent = text);
 
+/**
+ * @param {"table" | "column" | "format"} id
+ * @param {string} prompt
+ * @param {string[]} names
+ */
 function fill(id, prompt, names, chosen = "") {
   byId(id).replaceChildren(new Option(prompt, ""), ...names.map((name) => new Option(name, name)));
   byId(id).value = chosen;
@@ -41,6 +56,10 @@ async function load() {
   [columns, formats] = await Promise.all([call("columns"), call("formats")]);
 }
 
+/**
+ * @param {Subject} wanted
+ * @param {string | null} [name]
+ */
 async function open(wanted, name) {
   try {
     if (!mayLeave()) return;
@@ -48,16 +67,18 @@ async function open(wanted, name) {
     await load();
     const saved = formats.find((format) => format.name === name);
     const drawn = await call("samples", { ...wanted, infer: !saved });
-    const view = await call("preview", { english: (saved ?? drawn).english, sample: drawn.sample });
-    [subject, opened, sample, drafts, kept] = [wanted, saved, drawn.sample, [], view.english];
+    const english = (saved ?? drawn).english ?? "";
+    const first = await call("preview", { english, sample: drawn.sample });
+    [subject, opened, sample, drafts, kept] = [wanted, saved, drawn.sample, [], first.english];
     drawShapes(drawn);
-    show(view);
+    show(first);
   } finally {
     say("");
     drawChoices();
   }
 }
 
+/** @param {Revision} revision */
 async function view(revision) {
   const ask = () => call("preview", { english: drafts.at(-1), sample, ...revision });
   return ask().catch(async (error) => {
@@ -67,23 +88,30 @@ async function view(revision) {
   });
 }
 
+/** @param {Revision} revision */
 const revise = (revision) => step(async () => show(await view(revision)));
 
+/** @param {Passage} passage */
 function drawSentences(passage) {
   current = passage;
   draw(byId("sentences"), passage, (edit, text) => step(() => change(edit, text)));
 }
 
-/** A word that is refused goes back to what it was, so that the page shows what would be saved. */
+/**
+ * A word that is refused goes back to what it was, so that the page shows what would be saved.
+ * @param {Edit} edit
+ * @param {string} text
+ */
 async function change(edit, text) {
   const changed = await view({ edit, text }).catch((error) => {
     drawSentences(current);
     throw error;
   });
-  follow(edit, changed.moved);
+  follow(edit, changed.moved ?? edit);
   show(changed);
 }
 
+/** @param {View} view */
 function show({ english, passage, preview }) {
   if (english !== drafts.at(-1)) drafts.push(english);
   byId("welcome").hidden = true;
@@ -106,26 +134,31 @@ async function undo() {
 async function finished() {
   const english = byId("english").value;
   if (english !== drafts.at(-1)) show(await view({ english }));
-  return drafts.at(-1);
+  return drafts.at(-1) ?? "";
 }
 
 async function download() {
   const notation = byId("download").value;
   byId("download").value = "";
-  const column = subject.source?.column;
+  const column = subject?.source?.column;
   const { text } = await call("export", { english: await finished(), notation, column });
   const href = URL.createObjectURL(new Blob([text, "\n"]));
-  const name = `${opened?.name ?? column ?? "examples"}.${ENDINGS[notation]}`;
+  const ending = notation === "english" ? "format" : notation;
+  const name = `${opened?.name ?? column ?? "examples"}.${ending}`;
   element("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
 
 async function save() {
-  review({ english: await finished(), source: subject.source, opened }, noteSaved);
+  review({ english: await finished(), source: subject?.source, opened }, noteSaved);
 }
 
+/**
+ * @param {Saved} saved
+ * @param {boolean} isEnforced
+ */
 async function noteSaved(saved, isEnforced) {
-  [opened, kept] = [saved, drafts.at(-1)];
+  [opened, kept] = [saved, drafts.at(-1) ?? ""];
   say(isEnforced ? "Saved and enforced" : "Saved");
   await load();
   drawChoices();
@@ -137,16 +170,18 @@ byId("column").onchange = () => {
   const found = columns.find((c) => c.table === source.table && c.column === source.column);
   if (found) step(() => open({ source }, found.format));
 };
-byId("format").onchange = ({ target: { value } }) => {
-  const { table, column } = columns.find((c) => c.format === value) ?? {};
-  step(() => open(subject ?? (table ? { source: { table, column } } : {}), value));
+byId("format").onchange = () => {
+  const { value } = byId("format");
+  const found = columns.find((c) => c.format === value);
+  const source = found && { table: found.table, column: found.column };
+  step(() => open(subject ?? { source }, value));
 };
 byId("paste").onclick = () => byId("pasting").showModal();
 byId("pasting").onsubmit = ({ submitter }) => {
   const examples = byId("examples").value.split("\n").filter(Boolean);
-  if (submitter.value === "use") step(() => open({ examples }));
+  if (submitter?.getAttribute("value") === "use") step(() => open({ examples }));
 };
-byId("english").onchange = ({ target }) => revise({ english: target.value });
+byId("english").onchange = () => revise({ english: byId("english").value });
 byId("undo").onclick = () => step(undo);
 byId("download").onchange = () => step(download);
 byId("review").onclick = () => step(save);

@@ -1,34 +1,40 @@
 // The learned mappings, and the people who have tokens.
 
+/** @import { Holder, Mapping } from "./types.js" */
 import { attempt, byId, call, counted, element, shareCells, vanishing } from "./page.js";
 
+/** @type {(form: string, field: string) => HTMLElement} */
 const fieldCell = (form, field) =>
   element("td", {}, element("code", {}, field), element("small", {}, form));
+
+/** @param {Mapping} mapping */
+const mappingRow = ({ form, field, other_form, other_field, probability }) =>
+  element(
+    "tr",
+    {},
+    fieldCell(form, field),
+    fieldCell(other_form, other_field),
+    ...shareCells(probability),
+  );
 
 async function showMappings() {
   const search = byId("search").value;
   const mappings = await call(`mappings?${new URLSearchParams({ search })}`);
   if (search !== byId("search").value) return;
-  const row = ({ form, field, other_form, other_field, probability }) =>
-    element(
-      "tr",
-      {},
-      fieldCell(form, field),
-      fieldCell(other_form, other_field),
-      ...shareCells(probability),
-    );
-  byId("mappings").replaceChildren(...mappings.map(row));
+  byId("mappings").replaceChildren(...mappings.map(mappingRow));
   byId("summary").textContent = mappings.length
     ? `${counted(mappings.length, "mapping")} shown, the most probable first.`
     : "None. A mapping begins when one value is entered in two forms.";
 }
 
 async function showUsers() {
+  /** @param {string} user */
   const revoke = async (user) => {
     await call("users", { user }, "DELETE");
     byId("token").textContent = `The token of ${user} no longer works.`;
     await showUsers();
   };
+  /** @param {Holder} holder */
   const row = ({ user, created_at }) => {
     const ariaLabel = `Revoke ${user}`;
     const button = vanishing("Revoke", { ariaLabel }, () => attempt(() => revoke(user)));

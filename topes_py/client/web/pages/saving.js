@@ -1,15 +1,21 @@
 // The dialog that shows what a save would change, and saves.
 
-import { attempt, byId, call, counted, element } from "./page.js";
+/** @import { Change, Changes, Column, Proposal, Saved } from "./types.js" */
+import { attempt, byId, call, counted, element, problemOf } from "./page.js";
 
 const dialog = byId("saving");
-const alert = dialog.querySelector("[role=alert]");
+const alert = byId("refusal");
 const CONFLICT = 409;
 
-/** `opened` is the saved format that the draft began from. `done` gets the one that is saved. */
+/**
+ * `opened` is the saved format that the draft began from. `done` gets the one that is saved.
+ * @param {{ english: string, source?: Column, opened?: Saved }} draft
+ * @param {(saved: Saved, isEnforced: boolean) => Promise<void>} done
+ */
 export function review({ english, source, opened }, done) {
   let seen = opened; // The saved format that the user knows they would replace.
-  let reviewed; // What the changes on show were counted for.
+  /** What the changes on show were counted for. @type {Proposal} */
+  let reviewed;
   const proposal = () => {
     const name = byId("name").value.trim();
     return { name, english, source, replacing: seen?.name === name ? seen.english : null };
@@ -39,12 +45,12 @@ export function review({ english, source, opened }, done) {
       dialog.close();
       await done({ name, ...saved }, enforce !== "no");
     } catch (error) {
-      if (error.status !== CONFLICT) throw error;
+      if (problemOf(error).status !== CONFLICT) throw error;
       seen = (await call("formats")).find((format) => format.name === name);
       byId("theirs").textContent = seen?.english ?? "It has been dropped.";
       byId("save").textContent = "Replace it with mine";
       await showChanges();
-      const message = replacing ? error.message : `there is already a format "${name}"`;
+      const message = replacing ? problemOf(error).message : `there is already a format "${name}"`;
       const hint = "Nothing was saved. This is how it stands:";
       throw Object.assign(new Error(message), { hint });
     } finally {
@@ -67,7 +73,7 @@ export function review({ english, source, opened }, done) {
     if (proposal().replacing !== reviewed.replacing) attempt(showChanges, alert);
   };
   dialog.onsubmit = (event) => {
-    if (event.submitter.value !== "save") return;
+    if (event.submitter?.getAttribute("value") !== "save") return;
     event.preventDefault();
     attempt(save, alert);
   };
@@ -75,11 +81,13 @@ export function review({ english, source, opened }, done) {
   attempt(showChanges, alert);
 }
 
+/** @param {Changes} changes */
 const drawChanges = ({ table, column, changes }) => [
   element("h3", {}, `${table}.${column}`),
   ...(changes.length ? changes.map(drawChange) : ["No row would change its verdict."]),
 ];
 
+/** @param {Change} change */
 const drawChange = ({ was, now, count, examples }) =>
   element(
     "details",
