@@ -1,4 +1,5 @@
 import json
+from contextlib import contextmanager
 
 import pytest
 
@@ -38,3 +39,36 @@ def test_a_watched_table_keeps_its_secrets(db):
         INSERT INTO staff VALUES ('Rome', '2', 'charge 4111 1111 1111 1111 today')""")
     stored = db.column("SELECT fields FROM topes.submissions ORDER BY id")
     assert stored == [{"city": "Oslo"}, {"city": "Rome"}]
+
+
+OLD_SECRETS = {"passport": "X1234567", "note": "pay DE89370400440532013000", "pincode": "4821"}
+
+
+@contextmanager
+def without_a_list(db):
+    """Stores whatever is submitted, as a release with a shorter list did."""
+    stubs = {
+        "is_secret_field(name text)": "boolean RETURN false",
+        "has_secret_shape(value text)": "boolean RETURN false",
+        "secrets_in_context(fields jsonb)": "text[] RETURN '{}'::text[]",
+    }
+    definition = "SELECT pg_get_functiondef(%s::regproc)"
+    real = [db.one(definition, f"topes.{stub.partition('(')[0]}") for stub in stubs]
+    for stub, body in stubs.items():
+        db.run(f"CREATE OR REPLACE FUNCTION topes.{stub} RETURNS {body}")
+    yield
+    for function in real:
+        db.run(function)
+
+
+def test_secrets_that_are_already_stored_can_be_erased(forms, db):
+    with without_a_list(db):
+        forms.learn("f", "u", city="Oslo", **OLD_SECRETS)
+        forms.learn("f", "u", n1="078", n2="05", n3="1120")
+        forms.learn("f", "u", note="hello")
+    assert db.as_role("visitor").error("SELECT topes.erase_secrets()").sqlstate == "42501"
+    assert db.one("SELECT topes.erase_secrets()") == 6
+    stored = db.column("SELECT fields FROM topes.submissions ORDER BY id")
+    assert stored == [{"city": "Oslo"}, {"note": "hello"}]
+    assert sorted(db.column("SELECT term FROM topes.cells")) == ["hello", "oslo"]
+    assert sorted(db.column("SELECT name FROM topes.fields")) == ["city", "note"]
