@@ -2,23 +2,16 @@
 
 importScripts("client.js", "settings.js");
 
-const SCRIPTS = [
-  "secrets.js",
-  "fields.js",
-  "captions.js",
-  "passwords.js",
-  "reader.js",
-  "overlay.js",
-  "filler.js",
-  "content.js",
-];
+/** @param {string} name */
+const readJson = async (name) => (await fetch(name)).json();
 
 async function register() {
   const { sites } = await readSettings();
   if (!sites.length) return chrome.scripting.unregisterContentScripts();
+  const js = [...(await readJson("filler.json")), "content.js"];
   const matches = [...new Set(sites.map(patternOf))];
   /** @type {chrome.scripting.RegisteredContentScript[]} */
-  const scripts = [{ id: "filler", js: SCRIPTS, matches, runAt: "document_start" }];
+  const scripts = [{ id: "filler", js, matches, runAt: "document_start" }];
   const [known] = await chrome.scripting.getRegisteredContentScripts();
   await chrome.scripting[known ? "updateContentScripts" : "registerContentScripts"](scripts);
 }
@@ -29,7 +22,7 @@ async function register() {
  * @param {chrome.runtime.MessageSender} sender
  */
 async function serve(message, { origin = "", frameId }) {
-  if (message.action === "secrets") return (await fetch("secrets.json")).json();
+  if (message.action === "secrets") return readJson("secrets.json");
   const settings = await readSettings();
   if (frameId !== 0 || !settings.sites.includes(origin)) throw new Error("off for this site");
   const client = new Client(settings, hashingStore);

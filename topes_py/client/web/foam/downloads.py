@@ -9,17 +9,7 @@ from fastapi import APIRouter, Response
 from topes_py.server.install import SECRETS, SOURCES
 
 BROWSER = SOURCES / "browser"
-_SCRIPT = (
-    "secrets.js",
-    "fields.js",
-    "captions.js",
-    "passwords.js",
-    "reader.js",
-    "overlay.js",
-    "filler.js",
-    "client.js",
-    "embed.js",
-)
+_SCRIPT = (*json.loads((BROWSER / "filler.json").read_bytes()), "client.js", "embed.js")
 
 router = APIRouter(include_in_schema=False)
 
