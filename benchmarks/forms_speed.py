@@ -34,16 +34,21 @@ def milliseconds(connection: Connection, query: str, *arguments: str) -> float:
 
 
 def measure(connection: Connection, size: int) -> str:
-    suggest = "SELECT * FROM topes_suggest('f', %s, %s, %s)"
+    suggest = "SELECT * FROM topes_suggest('f', %s, %s, %s, prefix => %s)"
     learn = "SELECT topes_learn('f', %s, %s)"
-    suggesting, learning = [], []
+    suggesting, completing, learning = [], [], []
     rows = connection.execute(SUBMISSIONS, [size - SAMPLES, size]).fetchall()
     for n, (user, fields) in enumerate(rows):
-        *filled, (field, _) = list(fields.items())[: n % len(fields) + 1]
-        suggesting.append(milliseconds(connection, suggest, field, json.dumps(dict(filled)), user))
+        *filled, (field, value) = list(fields.items())[: n % len(fields) + 1]
+        question = field, json.dumps(dict(filled)), user
+        suggesting.append(milliseconds(connection, suggest, *question, ""))
+        completing.append(milliseconds(connection, suggest, *question, value[:2]))
         learning.append(milliseconds(connection, learn, json.dumps(fields), user))
     [(stored,)] = connection.execute(BYTES)
-    return f"suggest {median(suggesting):.2f} ms  learn {median(learning):.2f} ms  {stored} bytes"
+    return (
+        f"suggest {median(suggesting):.2f} ms  with a prefix {median(completing):.2f} ms  "
+        f"learn {median(learning):.2f} ms  {stored} bytes"
+    )
 
 
 def main() -> None:

@@ -19,6 +19,8 @@ CREATE OR REPLACE FUNCTION topes.store(
     form_key bigint, form_name text, authors bigint[], submitted jsonb[], space text)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    is_private boolean := space <> 'public';
 BEGIN
     WITH known AS MATERIALIZED (
         SELECT name, field, CASE WHEN space <> 'hashed' THEN topes.tied_format(field) END AS fmt
@@ -38,7 +40,7 @@ BEGIN
         WHERE (SELECT true FROM topes.fields f WHERE f.field = known.field LIMIT 1) IS NULL
     ), new_submissions AS (
         INSERT INTO topes.submissions
-        SELECT id, form_key, author, space <> 'public', jsonb_object_agg(name, value)
+        SELECT id, form_key, author, is_private, jsonb_object_agg(name, value)
         FROM kept GROUP BY id, author
     ), new_trials AS (
         INSERT INTO topes.trials
@@ -46,16 +48,18 @@ BEGIN
         FROM kept,
             LATERAL (
                 SELECT other FROM topes.links l
-                WHERE l.field = kept.field AND NOT dormant
+                WHERE l.field = kept.field AND on_trial AND NOT dormant
                   AND (SELECT true FROM topes.cells c
                        WHERE (c.author, c.field) = (kept.author, other) LIMIT 1)
                 OFFSET 0) AS link,
             topes.agrees(author, other, topes.term(value)) AS agreed
-        WHERE value <> '' AND agreed IS NOT NULL
+        WHERE NOT is_private AND value <> '' AND agreed IS NOT NULL
+          -- A watched table may have been opened to other writers since topes_map looked.
+          AND ((SELECT topes.is_application(topes.caller()))
+              OR author = (SELECT topes.digest(0, topes.caller())))
     )
     INSERT INTO topes.cells
-    SELECT field, author, id, topes.number_in(value), space <> 'public', topes.term(value)
-    FROM kept;
+    SELECT field, author, id, topes.number_in(value), is_private, topes.term(value) FROM kept;
 END $$;
 COMMENT ON FUNCTION topes.store IS 'Keeps submissions, less their secret and invalid values';
 
@@ -67,6 +71,9 @@ BEGIN
         RAISE wrong_object_type USING
             MESSAGE = format('form %s is a watched table', topes.quoted(form)),
             HINT = 'Insert the row into the table.';
+    END IF;
+    IF space = 'public' AND topes.role_is_borrowed() THEN
+        space := 'private';  -- Or one person with three roles would be a quorum.
     END IF;
     PERFORM topes.store(topes.digest(0, form), form,
         ARRAY[topes.author(user_id, space)], ARRAY[topes.read_fields(fields, space)], space);
@@ -85,13 +92,13 @@ BEGIN
     ) SELECT array_agg(DISTINCT field) INTO touched FROM gone;
     DELETE FROM topes.trials WHERE author = ANY (authors) AND submission IN (SELECT unnest(ids));
     DELETE FROM topes.submissions WHERE id = ANY (ids);
-    -- The name of a form that only this user filled in is theirs too.
     touched := ARRAY(
         SELECT key FROM unnest(touched) AS key
-        WHERE NOT EXISTS (SELECT FROM topes.cells WHERE field = key AND NOT private)
-          AND NOT EXISTS (SELECT FROM topes.cells WHERE field = key AND private));
-    DELETE FROM topes.fields WHERE field = ANY (touched);
+        WHERE NOT EXISTS (SELECT FROM topes.cells WHERE field = key AND NOT private));
     DELETE FROM topes.links WHERE field = ANY (touched) OR other = ANY (touched);
+    -- The name of a form that only this user filled in is theirs too.
+    DELETE FROM topes.fields f WHERE field = ANY (touched)
+      AND NOT EXISTS (SELECT FROM topes.cells c WHERE c.field = f.field AND private);
     RETURN cardinality(ids);
 END $$;
 COMMENT ON FUNCTION topes.erase IS 'Deletes submissions and all that was drawn from them';
@@ -100,8 +107,13 @@ CREATE OR REPLACE FUNCTION @extschema@.topes_forget(user_id text DEFAULT NULL) R
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     authors bigint[] := ARRAY[topes.author(user_id, 'public'), topes.author(user_id, 'hashed')];
+    -- To count these would tell how many rows of a closed table name the user.
+    untold bigint := (
+        SELECT count(*) FROM topes.submissions WHERE author = ANY (authors) AND form = ANY (ARRAY(
+            SELECT form FROM topes.watches WHERE NOT topes.may_read_form(form, form_name))));
 BEGIN
-    RETURN topes.erase(ARRAY(SELECT id FROM topes.submissions WHERE author = ANY (authors)));
+    RETURN topes.erase(ARRAY(SELECT id FROM topes.submissions WHERE author = ANY (authors)))
+        - untold;
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_forget IS
     'Erases all that a user contributed to forms, and returns the number of submissions';

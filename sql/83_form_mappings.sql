@@ -1,5 +1,8 @@
 -- Mappings. That of a field to another is the probability that a user enters in it what they have
 -- entered in the other. Each submission by someone who has used both is a trial of that.
+--
+-- Every role reads the same mappings, so they are drawn only from public values, and only from what
+-- a quorum of users did. No one's rare value is ever compared with someone else's.
 
 CREATE OR REPLACE FUNCTION topes.spelling(term text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN translate(term, ' .,-''()/', '');
@@ -34,33 +37,42 @@ DECLARE
     spelled text COLLATE "C" := topes.spelling(entered);
 BEGIN
     IF EXISTS (
-        SELECT FROM topes.cells WHERE author = who AND field = other AND term = entered COLLATE "C")
+        SELECT FROM topes.cells
+        WHERE author = who AND field = other AND NOT private AND term = entered COLLATE "C")
     THEN
         RETURN true;
     END IF;
     -- Near-spellings are sought among the neighbours in the index.
     RETURN (SELECT bool_or(topes.is_near(spelled, neighbour)) FROM (
         (SELECT topes.spelling(term) FROM topes.cells
-         WHERE author = who AND field = other AND term > entered COLLATE "C" ORDER BY term LIMIT 8)
+         WHERE author = who AND field = other AND NOT private AND term > entered COLLATE "C"
+         ORDER BY term LIMIT 8)
         UNION ALL
         (SELECT topes.spelling(term) FROM topes.cells
-         WHERE author = who AND field = other AND term < entered COLLATE "C" AND term > ''
-         ORDER BY term DESC LIMIT 8)) AS neighbours (neighbour));
+         WHERE author = who AND field = other AND NOT private AND term < entered COLLATE "C"
+           AND term > '' ORDER BY term DESC LIMIT 8)) AS neighbours (neighbour));
 END $$;
-COMMENT ON FUNCTION topes.agrees IS 'Whether a user has entered a term in a field; NULL if nothing';
+COMMENT ON FUNCTION topes.agrees IS
+    'Whether a user has entered a term in a field, in public; NULL if they have entered nothing';
 
 -- Only the latest trials count, so that a mapping can change when a form does.
 CREATE OR REPLACE FUNCTION topes.trials_counted() RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 100;
 COMMENT ON FUNCTION topes.trials_counted IS 'How many trials bear on a mapping';
 
--- The prior weighs as four trials, so 0.25 is Beta(1, 3).
+-- The prior weighs as four trials, so 0.25 is Beta(1, 3). Trials count once a quorum of users has
+-- made them, and agreements once a quorum has agreed.
 CREATE OR REPLACE VIEW topes.strengths AS
-SELECT field, other, chained, dormant, (
-    SELECT (4 * prior + count(*) FILTER (WHERE agreed)) / (4 + count(*))
-    FROM (SELECT agreed FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other)
-          ORDER BY submission DESC LIMIT topes.trials_counted()) AS latest) AS probability
-FROM topes.links l;
+SELECT field, other, chained, dormant,
+    CASE WHEN tried THEN (4 * prior + agreements) / (4 + trials) ELSE prior END AS probability,
+    tried
+FROM topes.links l, LATERAL (
+    SELECT count(*) AS trials, count(DISTINCT author) >= topes.quorum() AS tried,
+        CASE WHEN count(DISTINCT author) FILTER (WHERE agreed) >= topes.quorum()
+            THEN count(*) FILTER (WHERE agreed) ELSE 0 END AS agreements
+    FROM (SELECT author, agreed FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other)
+          ORDER BY submission DESC LIMIT topes.trials_counted()) AS latest) AS tally
+WHERE shareable;
 COMMENT ON VIEW topes.strengths IS 'The probability of each mapping, by keys';
 
 CREATE OR REPLACE VIEW topes.mappings WITH (security_barrier) AS
@@ -70,66 +82,100 @@ SELECT DISTINCT a.form_name AS form, a.name AS field,
 FROM topes.strengths s
 JOIN topes.fields a ON a.field = s.field
 JOIN topes.fields b ON b.field = s.other
-WHERE topes.may_read_form(a.form, a.form_name) AND topes.may_read_form(b.form, b.form_name);
+WHERE topes.may_read_form(a.form, a.form_name) AND topes.may_read_form(b.form, b.form_name)
+ORDER BY 1, 2, 3, 4;
 GRANT SELECT ON topes.mappings TO PUBLIC;
 COMMENT ON VIEW topes.mappings IS 'The mappings between the fields of forms';
 
-CREATE OR REPLACE VIEW topes.untried_links AS
-SELECT field, other FROM topes.links l
-WHERE NOT EXISTS (SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other));
-COMMENT ON VIEW topes.untried_links IS 'The mappings that no trial bears on';
+CREATE OR REPLACE VIEW topes.field_sources AS
+WITH tables AS MATERIALIZED (
+    SELECT form, tbl, relowner, user_column, topes.only_applications_write(tbl) AS believed
+    FROM topes.watches JOIN pg_catalog.pg_class c ON c.oid = tbl)
+SELECT field, form, tbl, relowner AS owner, tbl IS NOT NULL AND user_column IS NULL AS userless,
+    coalesce(believed, true) AS believed
+FROM (SELECT DISTINCT field, form FROM topes.fields) AS fields LEFT JOIN tables USING (form);
+COMMENT ON VIEW topes.field_sources IS
+    'The form of each field, its table if any, and whether it is believed about its users';
 
 CREATE OR REPLACE FUNCTION topes.link_shared_values() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
-    WITH holders AS (
-        SELECT array_agg(DISTINCT field) AS fields
-        FROM (SELECT DISTINCT field, term FROM topes.cells) AS terms
-        WHERE topes.spelling(term) <> '' GROUP BY topes.spelling(term) HAVING count(*) > 1
+    WITH sources AS MATERIALIZED (
+        TABLE topes.field_sources
+    ), entries AS MATERIALIZED (
+        SELECT DISTINCT field, term, author FROM topes.cells WHERE NOT private
+    ), held (witness, spelled, field) AS (
+        -- What each user has entered.
+        SELECT author, topes.spelling(term), field FROM entries JOIN sources USING (field)
+        WHERE believed
+        UNION ALL
+        -- What needs no witness, since any reader is offered it. One who entered it makes no quorum
+        -- for themselves, so it takes one user more.
+        SELECT NULL, topes.spelling(term), field FROM entries JOIN sources USING (field)
+        GROUP BY field, term, userless HAVING userless OR count(*) > topes.quorum()
+    ), holders AS (
+        SELECT witness, array_agg(DISTINCT field) AS fields FROM held
+        WHERE spelled <> '' GROUP BY witness, spelled HAVING count(*) > 1
+    ), sets AS (
+        SELECT fields, (array_agg(DISTINCT witness))[:topes.quorum()] AS witnesses
+        FROM holders GROUP BY fields
+    ), hubs AS (
+        -- A value such as "yes" is in too many fields to pair them all. Chains reach the rest. Each
+        -- table has hubs of its own, or a closed one would show by crowding others out.
+        SELECT fields, witnesses, field AS hub,
+            row_number() OVER (PARTITION BY fields, tbl ORDER BY field) AS place
+        FROM sets, unnest(fields) AS field JOIN sources USING (field)
     ), pairs AS (
-        -- A value such as "yes" is in too many fields to pair them all. Chains reach the rest.
-        SELECT DISTINCT pair.* FROM (SELECT DISTINCT fields FROM holders) AS sets,
-            unnest(fields) AS one, unnest(fields[:20]) AS hub,
+        SELECT pair.* FROM hubs, unnest(fields) AS one, unnest(witnesses) AS witness,
             LATERAL (VALUES (one, hub), (hub, one)) AS pair (field, other)
+        WHERE place <= 20 GROUP BY pair.field, pair.other
+        HAVING bool_or(witness IS NULL) OR count(DISTINCT witness) >= topes.quorum()
     )
-    INSERT INTO topes.links SELECT DISTINCT p.field, p.other, 0.25, false
-    FROM pairs p JOIN topes.fields a ON a.field = p.field JOIN topes.fields b ON b.field = p.other
-    WHERE a.form <> b.form ON CONFLICT DO NOTHING
+    INSERT INTO topes.links (field, other, prior, chained, shareable, on_trial)
+    SELECT p.field, p.other, 0.25, false, true, a.believed AND b.believed
+    FROM pairs p JOIN sources a ON a.field = p.field JOIN sources b ON b.field = p.other
+    -- Any role can count the links, in the statistics. So its table of guesses is never paired with
+    -- the table of another owner.
+    WHERE a.form <> b.form AND (a.believed AND b.believed OR (a.owner <> b.owner) IS NOT TRUE)
+    ON CONFLICT DO NOTHING
 $$;
 COMMENT ON FUNCTION topes.link_shared_values IS 'Starts mappings between fields that share a value';
 
--- The first agreement is the shared value that the prior already stands for.
 CREATE OR REPLACE FUNCTION topes.try_on_history() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     WITH untried AS MATERIALIZED (
-        TABLE topes.untried_links
+        SELECT field, other FROM topes.links l WHERE on_trial AND NOT EXISTS (
+            SELECT FROM topes.trials t WHERE (t.field, t.other) = (l.field, l.other))
     ), entries AS MATERIALIZED (
         SELECT * FROM (
             SELECT field, author, submission, term,
                 row_number() OVER (PARTITION BY field ORDER BY submission DESC) AS age
-            FROM topes.cells WHERE term <> '' AND field IN (SELECT field FROM untried)) AS aged
+            FROM topes.cells
+            WHERE NOT private AND term <> '' AND field IN (SELECT field FROM untried)) AS aged
         WHERE age <= 2 * topes.trials_counted()  -- Not every user has filled the other field.
     )
-    INSERT INTO topes.trials SELECT field, other, submission, author, agreed FROM (
-        SELECT *, row_number() OVER (PARTITION BY field, other, agreed ORDER BY submission) AS nth
-        FROM untried JOIN entries e USING (field), topes.agrees(author, other, term) AS agreed
-        WHERE (SELECT true FROM topes.cells c WHERE (c.author, c.field) = (e.author, other) LIMIT 1)
-    ) AS tried
-    WHERE NOT agreed OR agreed AND nth > 1
+    INSERT INTO topes.trials SELECT field, other, submission, author, agreed
+    FROM untried JOIN entries e USING (field), topes.agrees(author, other, term) AS agreed
+    WHERE (SELECT true FROM topes.cells c WHERE (c.author, c.field) = (e.author, other) LIMIT 1)
+      AND agreed IS NOT NULL
 $$;
 COMMENT ON FUNCTION topes.try_on_history IS 'Tries new mappings on the submissions before them';
 
+-- A chain never passes through a table, since those who see its ends may have no right to that.
 CREATE OR REPLACE FUNCTION topes.link_chains() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
     WITH likely AS MATERIALIZED (
         SELECT s.*, form FROM topes.strengths s JOIN topes.fields USING (field)
         WHERE probability >= 0.5
     )
-    INSERT INTO topes.links SELECT a.field, b.other, max(a.probability * b.probability), true
+    INSERT INTO topes.links (field, other, prior, chained, shareable, on_trial)
+    SELECT a.field, b.other, max(a.probability * b.probability), true, true, true
     FROM likely a JOIN likely b ON b.field = a.other JOIN topes.fields f ON f.field = b.other
-    WHERE f.form <> a.form GROUP BY a.field, b.other
+    WHERE f.form <> a.form AND b.form NOT IN (SELECT form FROM topes.watches)
+    GROUP BY a.field, b.other
     ON CONFLICT (field, other) DO UPDATE SET prior = excluded.prior, chained = true
-    WHERE links.prior < excluded.prior AND EXISTS (
-        SELECT FROM topes.untried_links u WHERE (u.field, u.other) = (links.field, links.other))
+    WHERE links.prior < excluded.prior AND NOT EXISTS (
+        SELECT FROM topes.strengths s
+        WHERE (s.field, s.other) = (links.field, links.other) AND tried)
 $$;
 COMMENT ON FUNCTION topes.link_chains IS 'Seeds a mapping across each two likely ones in a row';
 
@@ -143,10 +189,16 @@ BEGIN
     PERFORM topes.require_application('look for mappings');
     LOCK topes.links IN SHARE UPDATE EXCLUSIVE MODE;  -- Runs take turns. Learning does not wait.
     PERFORM topes.discard_dropped_watches();
-    -- What no trial bears on is found again, unless its value has been forgotten.
-    DELETE FROM topes.trials
-    WHERE (field, other) IN (SELECT field, other FROM topes.links WHERE dormant);
-    DELETE FROM topes.untried_links;
+    -- A mapping that rests starts afresh, and so does one whose table has been opened to writers.
+    WITH believed AS (SELECT field FROM topes.field_sources WHERE believed)
+    DELETE FROM topes.trials t WHERE NOT EXISTS (
+        SELECT FROM topes.links l
+        WHERE (l.field, l.other) = (t.field, t.other) AND on_trial AND NOT dormant
+          AND l.field IN (TABLE believed) AND l.other IN (TABLE believed));
+    -- What no quorum has tried is found again, unless its values have been forgotten.
+    DELETE FROM topes.links WHERE (field, other) IN (
+        SELECT field, other FROM topes.links
+        EXCEPT SELECT field, other FROM topes.strengths WHERE tried);
     PERFORM topes.link_shared_values();
     PERFORM topes.try_on_history();
     PERFORM topes.link_chains();
@@ -159,10 +211,10 @@ BEGIN
         WHERE age > topes.trials_counted() OR prior IS NULL);
     UPDATE topes.links SET dormant = true
     WHERE (field, other) IN (SELECT field, other FROM topes.strengths WHERE probability < hopeless);
-    RETURN (SELECT count(*) FROM topes.links);
+    RETURN (SELECT count(*) FROM topes.mappings);
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_map IS
-    'Finds new mappings between the fields of forms, and returns how many there are in all';
+    'Finds new mappings between the fields of forms, and returns how many the caller can see';
 
 REVOKE ALL ON FUNCTION topes.link_shared_values, topes.try_on_history, topes.link_chains
     FROM PUBLIC;

@@ -1,43 +1,46 @@
--- Suggesting. SQL gathers a bounded window of submissions for each context, so the time does not
--- grow with the history, and topes_py.forms weighs them.
+-- Suggesting. SQL gathers bounded windows of submissions, so the time does not grow with the
+-- history. topes_py.forms hides what the asker may not see in them, and weighs the rest.
 
-CREATE OR REPLACE FUNCTION topes.contexts(
-    form_key bigint, target text, filled jsonb, asker bigint, shared boolean, prefix text,
-    method text)
+-- Which submissions are in a window must not depend on a value that will be hidden: if it did, the
+-- asker could move the window until that value pushed another out. So others' submissions are taken
+-- by age or by an equal value, and in the order of their values only if all are `readable`.
+CREATE OR REPLACE FUNCTION topes.windows(
+    form_key bigint, target text, filled jsonb, asker bigint, shared boolean, readable boolean,
+    prefix text, method text)
 RETURNS json LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- Larger windows gave the default predictor nothing. Naive Bayes has only the first.
-    recent_size CONSTANT integer := CASE method WHEN 'foam' THEN 5000 ELSE 100 END;
+    long_size CONSTANT integer := 5000;
+    recent_size CONSTANT integer := CASE method WHEN 'foam' THEN long_size ELSE 100 END;
     own_size CONSTANT integer := 40;
     evidence_size CONSTANT integer := 32;
     own_evidence_size CONSTANT integer := 16;
     neighbours CONSTANT integer := 8;
     target_key bigint := topes.digest(form_key, target);
-    start text COLLATE "C" := topes.term(prefix);
+    start text COLLATE "C" := CASE WHEN method <> 'foam' THEN topes.term(prefix) END;
 BEGIN
     RETURN (
-    WITH recent AS MATERIALIZED (
-        SELECT author, fields, fields ->> target AS value FROM (
-            (SELECT author, fields FROM topes.submissions
+    WITH evidence AS MATERIALIZED (
+        SELECT key AS name, topes.digest(form_key, key) AS key,
+            topes.term(value) COLLATE "C" AS entered, topes.number_in(value) AS amount
+        FROM jsonb_each_text(filled) WHERE method <> 'foam'
+    ), latest AS MATERIALIZED (
+        SELECT * FROM (
+            (SELECT false AS own, author, fields FROM topes.submissions
              WHERE shared AND form = form_key AND NOT private
              ORDER BY id DESC LIMIT recent_size)
             UNION ALL
-            (SELECT author, fields FROM topes.submissions
+            (SELECT false, author, fields FROM topes.submissions
              WHERE NOT shared AND author = asker AND form = form_key
-             ORDER BY id DESC LIMIT recent_size)) AS latest
-        WHERE fields ? target
-    ), evidence AS MATERIALIZED (
-        SELECT key AS name, topes.digest(form_key, key) AS key,
-            topes.term(value) COLLATE "C" AS entered, value AS given,
-            topes.number_in(value) AS amount
-        FROM jsonb_each_text(filled) WHERE method <> 'foam'
-    ), windows (name, own, ids) AS (
-        -- The user's latest submissions.
-        SELECT NULL, true, ARRAY(
-            SELECT id FROM topes.submissions
-            WHERE author = asker AND form = form_key
-            ORDER BY id DESC LIMIT own_size)
-        UNION ALL  -- Those that agree with each filled field: the user's, then everyone's.
+             ORDER BY id DESC LIMIT recent_size)
+            UNION ALL
+            (SELECT true, author, fields FROM topes.submissions
+             WHERE author = asker AND form = form_key
+             ORDER BY id DESC LIMIT own_size)) AS found
+        -- Another's submission counts without the field too, as its value may have been refused.
+        WHERE fields ? target OR author <> asker
+    ), chosen (name, own, ids) AS (
+        -- The submissions that agree with each filled field: the user's, then everyone's.
         SELECT name, true, ARRAY(
             SELECT submission FROM topes.cells
             WHERE author = asker AND field = key AND term = entered
@@ -58,7 +61,7 @@ BEGIN
             (SELECT submission FROM topes.cells
              WHERE field = key AND number > amount AND NOT private
              ORDER BY number LIMIT neighbours))
-        FROM evidence WHERE shared AND amount IS NOT NULL AND (
+        FROM evidence WHERE shared AND readable AND amount IS NOT NULL AND (
             SELECT true FROM topes.cells
             WHERE field = key AND term = entered AND NOT private
             ORDER BY submission DESC OFFSET neighbours LIMIT 1) IS NULL
@@ -73,31 +76,38 @@ BEGIN
             SELECT submission FROM topes.cells
             WHERE field = target_key AND term >= start AND NOT private
             ORDER BY term LIMIT recent_size)
-        WHERE start <> '' AND shared
-    ), contexts (context) AS (
+        WHERE start <> '' AND shared AND readable
+    ), windows (one) AS (
         -- Each array is the arguments of a Context in topes_py.forms.history.
-        SELECT json_build_array(NULL, false, array_agg(author), array_agg(value))
-        FROM recent HAVING count(*) > 0
+        SELECT json_build_array(NULL, whose.own, authors, entries, (
+            SELECT coalesce(json_object_agg(name, ARRAY(
+                SELECT fields ->> name FROM latest WHERE own = whose.own)), '{}')
+            FROM jsonb_object_keys(filled) AS name))
+        FROM (VALUES (false), (true)) AS whose (own), LATERAL (
+            SELECT array_agg(author) AS authors, array_agg(fields ->> target) AS entries
+            FROM latest WHERE own = whose.own HAVING count(*) > 0) AS found
         UNION ALL
-        SELECT context FROM windows, LATERAL (
-            SELECT json_build_array(name, own, array_agg(author), array_agg(value),
-                -- In how many of the filled fields each submission differs.
-                array_agg((
-                    SELECT count(*) FROM evidence e WHERE fields ->> e.name IS DISTINCT FROM e.given
-                )) FILTER (WHERE name IS NULL))
-            FROM (SELECT author, fields, fields ->> target AS value FROM topes.submissions
+        SELECT one FROM chosen, LATERAL (
+            SELECT json_build_array(name, own, array_agg(author), array_agg(value), '{}'::json)
+            FROM (SELECT author, fields ->> target AS value FROM topes.submissions
                   WHERE id = ANY (ids) ORDER BY id DESC) AS found
-            WHERE value IS NOT NULL
-              AND (name IS DISTINCT FROM target OR starts_with(topes.term(value), start))
-            HAVING count(*) > 0) AS one (context)
+            WHERE (value IS NOT NULL OR author <> asker)
+              AND (name <> target OR starts_with(topes.term(value), start))
+            HAVING count(*) > 0) AS found (one)
+        UNION ALL  -- Where values may be hidden, what has been typed is sought by age.
+        SELECT json_build_array(target, false, array_agg(author), array_agg(value), '{}'::json)
+        FROM (SELECT author, fields ->> target AS value FROM topes.submissions
+              WHERE start <> '' AND shared AND NOT readable AND form = form_key AND NOT private
+              ORDER BY id DESC LIMIT long_size) AS found
+        WHERE starts_with(topes.term(value), start) HAVING count(*) > 0
     )
-    SELECT json_build_array(
-        (SELECT json_agg(context) FROM contexts),
-        (SELECT json_object_agg(name, ARRAY(SELECT fields ->> name FROM recent))
-         FROM jsonb_object_keys(filled) AS name)));
+    SELECT coalesce(json_agg(one), '[]') FROM windows);
 END $$;
-COMMENT ON FUNCTION topes.contexts IS
-    'The contexts of a field, and the latest values of the evidence';
+COMMENT ON FUNCTION topes.windows IS 'The submissions that bear on a field, with nothing hidden';
+
+CREATE OR REPLACE FUNCTION topes.pack(value text) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE RETURN encode(convert_to(value, getdatabaseencoding()), 'base64');
+COMMENT ON FUNCTION topes.pack IS 'The bytes of a text as it is stored, in base64';
 
 CREATE OR REPLACE FUNCTION topes.predict(
     form_key bigint, target text, filled jsonb, asker bigint, shared boolean, prefix text,
@@ -108,10 +118,15 @@ DECLARE
     -- A table that names no users is open to those who may read it, and only they get this far.
     readable boolean := EXISTS (
         SELECT FROM topes.watches WHERE form = form_key AND user_column IS NULL);
-    gathered json := topes.contexts(
-        form_key, target, filled - target, asker, shared, prefix, method);
-    reply json := topes.call(
-        'forms.predict', ARRAY[method, asker::text, readable::text, gathered::text, filled::text]);
+    -- Behind a borrowed role, the asker may be one of the witnesses under their own name.
+    quorum integer := CASE WHEN readable THEN 1
+        ELSE topes.quorum() + topes.role_is_borrowed()::integer END;
+    evidence jsonb := coalesce(filled - target, '{}');
+    windows json := topes.windows(
+        form_key, target, evidence, asker, shared, readable, prefix, method);
+    packed text := topes.call('forms.predict', ARRAY[
+        method, asker::text, quorum::text, topes.pack(windows::text), topes.pack(evidence::text)]);
+    reply json := convert_from(decode(packed, 'base64'), getdatabaseencoding());
 BEGIN
     RETURN QUERY
     SELECT * FROM json_to_recordset(reply) AS s (value text, probability float8, source text)
@@ -145,7 +160,7 @@ BEGIN
             SELECT f.name FROM topes.strengths s JOIN topes.fields f ON f.field = s.other
             WHERE s.field = topes.digest(form_key, e.key) AND f.form = mapping.form
               AND NOT s.dormant AND s.probability >= 0.25
-            ORDER BY s.probability DESC LIMIT 1) AS best;
+            ORDER BY s.probability DESC, s.other LIMIT 1) AS best;
         -- The mapping already allows for a user entering something new, so their own values share
         -- it all.
         RETURN QUERY

@@ -8,15 +8,15 @@ never their product, so fields that say the same thing are not counted twice, in
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from math import exp, log
 from operator import mul
 from typing import NamedTuple
 
-from topes_py.forms.history import Context, History, Suggestion
+from topes_py.forms.history import Column, Context, History, Suggestion
 
 # The weight of a submission against the next newer one. A person's habits change faster.
-OWN_DECAY, SHARED_DECAY = 0.9, 0.98
+OWN_DECAY, SHARED_DECAY = 0.94, 0.96
 PRIOR_RELIABILITY = 0.6  # Worth one observation: a new kind of context ranks, but does not fill.
 RELIABILITY_RANGE = 0.05, 0.98  # No context is ignored, and none is infallible.
 AGREEMENT = 4  # How much more an own submission weighs for each filled field that it agrees with.
@@ -37,18 +37,17 @@ class Features(NamedTuple):
     own_share: float  # Of the asker's submissions that share a filled field.
     pooled: float  # The contexts' mean estimate, weighted by their reliability.
     nearest: float  # Its share of the asker's submissions, weighted by how well they agree.
-    unsupported: float  # 1 if the evidence points only to other values.
 
 
-# By maximum likelihood on three real streams, with the bias then raised from 1.46 to fill in a
-# little more often. docs/forms.md has the figures.
-WEIGHTS = Features(1.8, 0.06, 0.18, 0.09, 0.19, -0.25, 0.44, -1.37, -1.44, 0.3, 0.82, -0.36)
+# Fitted to three real streams, for likelihood and for how often the first suggestion is right.
+# docs/forms.md has the figures.
+WEIGHTS = Features(2.14, -0.09, 0.32, -0.12, 0.13, 0.13, 0.41, -2.02, -1.75, 0.16, 1.01)
 
 
 class Tally(NamedTuple):
     evidence: str | None
-    weights: dict[str, float]  # Of the visible values.
-    total: float  # Of all values.
+    weights: dict[str, float]
+    total: float  # With the weight of the hidden values.
     doubt: float  # The weight of the wider context.
 
     def estimate(self, value: str, wider: float) -> float:
@@ -67,27 +66,19 @@ def predict(history: History) -> list[Suggestion]:
 
 def describe(history: History) -> list[tuple[str, Features, str]]:
     """Each value that may be offered, with its features and its source."""
-    recent = history.context(own=False)
-    chance = sum(n * (n - 1) for n in Counter(recent.values).values()) / (
-        len(recent.values) ** 2 + 1
-    )
-    doubts = {name: _doubt(keys, recent.values, chance) for name, keys in history.columns.items()}
-    everyone = _tally(history, recent, 1)
-    asker = _tally(
-        history, history.context(own=True), _doubt(recent.authors, recent.values, chance)
-    )
+    doubts = _doubts(history)
+    everyone = _tally(history.recent, 1)
+    asker = _tally(history.own, doubts[None])
     shared: list[Tally] = []
     own: list[Tally] = []
-    for context in history.contexts:
-        if context.evidence is not None:
-            doubt = doubts.get(context.evidence, 1)
-            if context.own:
-                doubt = 1 / (1 / doubt + 1 / asker.doubt)
-            # A context with nothing visible must not show even in the probabilities.
-            if (tally := _tally(history, context, doubt)).weights:
-                (own if context.own else shared).append(tally)
+    for context in history.by_evidence:
+        doubt = doubts.get(context.evidence, 1)
+        if context.own:
+            own.append(_tally(context, 1 / (1 / doubt + 1 / asker.doubt)))
+        else:
+            shared.append(_tally(context, doubt))
 
-    nearest = _nearest(history.context(own=True))
+    nearest = _nearest(history)
     own_total = 1 + sum(tally.total for tally in own)
     votes: dict[str, float] = defaultdict(float)
     all_votes = 1.0
@@ -114,7 +105,6 @@ def describe(history: History) -> list[tuple[str, Features, str]]:
                 own_weight / own_total,
                 _log_odds((by_asker + votes.get(value, 0)) / all_votes),
                 nearest.get(value, 0),
-                bool(shared) and value not in votes,
             )
         )
         if value in asker.weights or own_weight:
@@ -127,33 +117,54 @@ def describe(history: History) -> list[tuple[str, Features, str]]:
     return described
 
 
-def _tally(history: History, context: Context, doubt: float) -> Tally:
+def _tally(context: Context, doubt: float) -> Tally:
     decay = OWN_DECAY if context.own else SHARED_DECAY
     weights: dict[str, float] = defaultdict(float)
-    weight = 1.0
+    total, weight = 0.0, 1.0
     for value in context.values:
-        weights[value] += weight
+        if value is not None:
+            weights[value] += weight
+        total += weight
         weight *= decay
-    visible = {value: weights[value] for value in history.visible(context)}
-    return Tally(context.evidence, visible, sum(weights.values()), doubt)
+    return Tally(context.evidence, weights, total, doubt)
 
 
-def _nearest(own: Context) -> dict[str, float]:
-    weights: dict[str, float] = defaultdict(float)
-    for age, (value, differences) in enumerate(zip(own.values, own.differences or (), strict=True)):
+def _nearest(history: History) -> dict[str | None, float]:
+    own = history.own
+    weights: dict[str | None, float] = defaultdict(float)
+    for age, value in enumerate(own.values):
+        differences = sum(own.columns[name][age] != given for name, given in history.filled.items())
         weights[value] += OWN_DECAY**age * AGREEMENT ** (1 - differences)
     total = 1 + sum(weights.values())
     return {value: weight / total for value, weight in weights.items()}
 
 
-def _doubt(keys: Sequence[Hashable], values: Sequence[str], chance: float) -> float:
+def _doubts(history: History) -> dict[str | None, float]:
+    """How unreliable each filled field has been as evidence and, under None, the user."""
+    recent = history.recent
+    repeats = sum(n * (n - 1) for value, n in Counter(recent.values).items() if value is not None)
+    chance = repeats / (len(recent.values) ** 2 + 1)
+    # The asker's rows are compared only with each other, or one of them could be a guess at what
+    # the last person from Boston entered.
+    others = recent.only([r for r, who in enumerate(recent.authors) if who != history.asker.key])
+    groups = others, history.own
+    return {None: _doubt([(c.authors, c.values) for c in groups], chance)} | {
+        name: _doubt([(c.columns[name], c.values) for c in groups], chance)
+        for name in history.filled.keys() & {context.evidence for context in history.by_evidence}
+    }
+
+
+def _doubt(keyed: Iterable[tuple[Sequence[Hashable], Column]], chance: float) -> float:
     """The odds against a repeated key bringing the same value again, beyond chance."""
-    last: dict[Hashable, str] = {}
-    hits = 0
-    for key, value in zip(keys, values, strict=True):
-        hits += last.get(key) == value
-        last[key] = value
-    trials = len(values) - len(last)
+    hits = trials = 0
+    for keys, values in keyed:
+        last: dict[Hashable, str | None] = {}
+        for key, value in zip(keys, values, strict=True):
+            # Of two hidden values, it is not known whether they are the same.
+            if key is not None and key in last and (value, last[key]) != (None, None):
+                trials += 1
+                hits += last[key] == value
+            last[key] = value
     reliability = (hits - chance * trials + PRIOR_RELIABILITY) / (trials * (1 - chance) + 1)
     lowest, highest = RELIABILITY_RANGE
     return 1 / min(max(reliability, lowest), highest) - 1

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 
@@ -28,11 +29,37 @@ def test_a_prefix_finds_an_old_value(forms):
     assert forms.values("f", "city", "new", prefix="wo") == ["Worcester"]
 
 
-def test_numbers_are_evidence_by_range(forms):
+@pytest.mark.parametrize("users", [["a", "b", "c"], ["new"]])
+def test_numbers_that_may_be_seen_are_evidence_by_range(forms, users):
+    for n, user in product(range(30), users):
+        amount = n * 17 % 30 * 20
+        forms.learn("f", user, amount=amount, by="boss" if amount > 300 else "")
+    assert forms.values("f", "by", "new", amount=512.5)[0] == "boss"
+    assert forms.values("f", "by", "new", amount=77)[0] == ""
+
+
+def test_any_number_in_a_readable_table_is_evidence_by_range(forms, db):
+    db.run("""CREATE TABLE claims AS SELECT amount, CASE WHEN amount > 300 THEN 'boss' END AS by
+        FROM generate_series(0, 599) n, mod(n * 37, 600) amount; SELECT topes_watch('claims')""")
+    assert forms.filled_in("claims", "by", None, amount=312.5) == "boss"
+    assert forms.filled_in("claims", "by", None, amount=288.5) == ""
+
+
+def test_a_field_that_a_form_has_gained_is_soon_filled_in(forms):
     for n in range(60):
-        forms.learn("f", f"u{n}", amount=n * 37 % 60 * 10, by="boss" if n * 37 % 60 > 30 else "")
-    assert forms.filled_in("f", "by", "new", amount=512.5) == "boss"
-    assert forms.filled_in("f", "by", "new", amount=77) == ""
+        forms.learn("f", f"u{n}", **{"city": "Reno"} | ({"state": "NV"} if n >= 50 else {}))
+    assert forms.filled_in("f", "state", "new") == "NV"
+
+
+@pytest.mark.parametrize("encoding", ["UTF8", "LATIN1", "SQL_ASCII"])
+def test_values_come_back_as_they_were_entered(forms, new_database, encoding):
+    forms.db = new_database(f"TEMPLATE template0 ENCODING {encoding} LOCALE 'C'")
+    forms.db.run("CREATE EXTENSION topes CASCADE")
+    odd = 'Ren\xe9e \x85"\\\x01\n'
+    for user in "abc":
+        fields = json.dumps({"pr\xe9nom": odd, "nom": odd}, ensure_ascii=False)
+        forms.db.run("SELECT topes_learn('f', %s, %s)", fields, user)
+    assert forms.db.column("SELECT value FROM topes_suggest('f', 'nom', %s)", fields) == [odd]
 
 
 def test_spaces_are_kept_apart(travel):
@@ -84,7 +111,7 @@ def test_a_role_is_only_itself_until_granted(travel, db, role):
         "SELECT topes_forget('u1')",
         "SELECT topes_learn('f', '{}', 'u1')",
         "SELECT topes_suggest('travel', 'address', '{}', 'u1')",
-        "SELECT topes.contexts(topes.digest(0, 'travel'), 'address', '{}', 0, true, '', 'auto')",
+        "SELECT topes.windows(topes.digest(0, 'travel'), 'city', '{}', 0, true, true, '', 'auto')",
     ]:
         assert db.error(refused).sqlstate == "42501"
     db.run(f"RESET ROLE; GRANT EXECUTE ON FUNCTION topes.act_for_users TO {role}; SET ROLE {role}")

@@ -80,11 +80,13 @@ def test_eight_writers_lose_nothing_while_mappings_are_sought(db):
 
 
 def test_mappings_do_not_open_a_closed_table(forms, db, trips, role):
-    forms.learn("f", "u1", town="Boston")
+    for user in ["u1", "u3", "u4"]:
+        forms.learn("f", user, town="Boston")
     db.run(f"SELECT topes_map(); GRANT EXECUTE ON FUNCTION topes.act_for_users TO {role}")
     assert "Austin" in forms.values("f", "town", "u2")
     db.run(f"SET ROLE {role}")
-    assert forms.values("f", "town", "u2") == db.rows("TABLE topes.mappings") == []
+    assert forms.values("f", "town", "u2") == ["Boston"]
+    assert db.rows("TABLE topes.mappings") == []
 
 
 def test_partitions_and_odd_columns_are_learned(forms, db):
