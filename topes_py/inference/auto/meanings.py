@@ -70,9 +70,16 @@ def recognize(parts: Sequence[Part], columns: Sequence[Tally]) -> tuple[Part, ..
     for index, meaning in _read(outline, columns):
         found.setdefault(index, meaning)
     for index, meaning in found.items():
-        taken = any(part.name == meaning.name for part in meant)
-        meant[index] = _give(parts[index], meaning._replace(name=None) if taken else meaning)
-    return tuple(meant)
+        meant[index] = _give(parts[index], meaning)
+    return tuple(_named_once(meant))
+
+
+def _named_once(parts: Sequence[Part]) -> Iterator[Part]:
+    """No two parts may have one name, so in "1 May to 3 June" only the first is "the month"."""
+    taken = set()
+    for part in parts:
+        yield replace(part, name=None) if part.name in taken else part
+        taken.add(part.name)
 
 
 def _letter(part: Part) -> str:

@@ -50,7 +50,14 @@ _MOST_FIELDS = 8
 def fit(values: Tally) -> Fit | None:
     """The shape of most of the values, or None if they have too little in common."""
     cuts = {value: pieces for value in values if len(pieces := cut(value)) > 1}
-    return _Reader(where(values, cuts.get), cuts).fit() if cuts else None
+    try:
+        return _Reader(values, cuts).fit()
+    except _NoneLeft:
+        return None
+
+
+class _NoneLeft(Exception):
+    """No value has all the traits that have been settled."""
 
 
 class _Reader:
@@ -60,6 +67,7 @@ class _Reader:
         self._values = values
         self._cuts = cuts
         self._is_prose = self._is_identifier = False
+        self._keep(cuts.get)
 
     def fit(self) -> Fit | None:
         dividers = self._dividers()
@@ -75,10 +83,15 @@ class _Reader:
         parts: list[Part] = []
         for index, divider in enumerate([*frame, after]):
             parts += self._field({v: fields[v][index] for v in self._values}, divider)
-        if not self._values or any(len(part.between) > _MOST_JOINERS for part in parts):
+        if any(len(part.between) > _MOST_JOINERS for part in parts):
             return None
         parts[0] = replace(parts[0], constraints=(*parts[0].constraints, *wrapping(before, "")))
         return Fit((*opening, *parts, *closing), self._values)
+
+    def _keep(self, test: Callable[[str], object]) -> None:
+        self._values = where(self._values, test)
+        if not self._values:
+            raise _NoneLeft
 
     def _inner(self, value: str) -> list[str]:
         return self._cuts[value][2:-1:2]
@@ -132,13 +145,11 @@ class _Reader:
             self._values = uses[usual]
             return usual, []
         allowed = [s for s in self._accepted(uses, _NAME_ENDS) if s == s.strip()][:_MOST_JOINERS]
-        self._values = where(self._values, lambda v: self._cuts[v][end] in ("", *allowed))
+        self._keep(lambda value: self._cuts[value][end] in ("", *allowed))
         return "", [Part((Literal(tuple(allowed)),), optional=True)] if allowed else []
 
     def _field(self, pieces: dict[str, list[str]], after: str) -> list[Part]:
         """A part for the field's words, and another for the last if it is always set apart."""
-        if not self._values:
-            return []
         last, users = grouped(self._values, lambda value: "".join(pieces[value][-2:-1]))[0]
         if last and not self._is_prose and rows(users) >= (1 - SLIP_SHARE) * rows(self._values):
             self._values = users
@@ -147,8 +158,6 @@ class _Reader:
         return [self._words(pieces, after)]
 
     def _words(self, pieces: dict[str, list[str]], after: str) -> Part:
-        if not self._values:
-            return Part(())
         joiners = self._accepted(self._uses(lambda value: pieces[value][1::2]), _NAME_PUNCTUATION)
         if self._is_prose and " " in joiners and share(self._values, str.istitle) >= 0.5:
             joiners += ["-", "'"]  # Sooner or later, a name has one.
@@ -158,9 +167,7 @@ class _Reader:
         if self._is_identifier and all(map(str.isascii, words)):
             characters = narrowed(characters, words)
         pattern = Pattern(characters)
-        self._values = where(
-            self._values, lambda v: pattern.holds(texts[v]) and set(pieces[v][1::2]) <= {*joiners}
-        )
+        self._keep(lambda v: pattern.holds(texts[v]) and set(pieces[v][1::2]) <= {*joiners})
         repeat = Repeat(Span(), tuple(joiners)) if joiners else None
         return Part((pattern, *wrapping("", after)), repeat=repeat)
 
