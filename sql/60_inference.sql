@@ -6,9 +6,11 @@ RETURNS text LANGUAGE sql STABLE
 RETURN topes.call('inference.infer', ARRAY[coalesce(method, 'auto')], coalesce(examples, '{}'));
 COMMENT ON FUNCTION @extschema@.topes_infer IS 'The format of the examples, in English';
 
+-- A plan made for the examples at hand would hold several copies of them.
 CREATE OR REPLACE FUNCTION @extschema@.topes_shapes(
     examples text[], notation text DEFAULT 'signature')
-RETURNS TABLE (shape text, count bigint, share float8, example text) LANGUAGE sql STABLE
+RETURNS TABLE (shape text, count bigint, share float8, example text)
+LANGUAGE sql STABLE SET plan_cache_mode = force_generic_plan
 BEGIN ATOMIC
     SELECT * FROM json_to_recordset(topes.call(
         'inference.shapes', ARRAY[coalesce(notation, 'signature')], coalesce(examples, '{}'))::json

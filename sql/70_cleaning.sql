@@ -15,7 +15,9 @@ COMMENT ON FUNCTION topes.values_of IS 'A FROM item that has a table''s column a
 CREATE OR REPLACE FUNCTION topes.infer_from(source text, OUT english text)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    examples text := format('%s WHERE NOT %s', source, topes.too_long('value'));
+    -- The start of a long value is all that inference reads.
+    examples text := format('(SELECT left(value, 2000) AS value FROM %s WHERE NOT %s) AS t',
+        source, topes.too_long('value'));
     bytes bigint;
     rows bigint;
 BEGIN

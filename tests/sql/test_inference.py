@@ -74,3 +74,35 @@ def test_widening_a_saved_format(db):
     db.run("SELECT topes_save('f', topes_widen(topes_describe('f'), '{1234,NULL}'))")
     assert [db.score("f", value) for value in ("123", "1234", "12345")] == [0, 1, 1]
     assert db.error("SELECT topes_widen('f', '{1}')").sqlstate == "22P02"
+
+
+@pytest.mark.parametrize(
+    "learning",
+    [
+        "topes_infer(array_agg(v))",
+        "topes_infer(array_agg(v), 'topei')",
+        "topes_infer_agg(v)",
+        "topes_widen('\"nobody\"', array_agg(v))",
+    ],
+)
+def test_another_role_cannot_tell_whose_address_a_format_was_learned_from(new_database, learning):
+    emails = [f"{user}@example.org" for user in ("ann", "omar", "keiko", "li", "priyanka")]
+    answers = []
+    for secret in ("maria@example.org", "laura@example.org"):
+        db = new_database()
+        rows = [*emails, secret] * 30
+        db.run(f"SELECT topes_save('f', {learning}) FROM unnest(%s::text[]) v", rows)
+        visitor = db.as_role("visitor")
+        scores = [visitor.score("f", f"{user}@example.org") for user in ("maria", "laura")]
+        answers.append((visitor.one("SELECT topes_describe('f')"), scores))
+    assert answers[0] == answers[1]
+    assert not any(email in answers[0][0] for email in emails)
+
+
+def test_the_aggregate_keeps_only_the_start_of_a_long_value(db):
+    db.run(
+        "CREATE AGGREGATE state(text) (STYPE = text, SFUNC = topes.gather, INITCOND = '0000024000')"
+    )
+    texts = "FROM generate_series(1, 100) n, repeat(md5(n::text) || ' ', 2700) v"
+    assert db.one(f"SELECT length(state(v)) {texts}") < 2 * 90_000
+    assert "free text" in db.one(f"SELECT topes_infer_agg(v) {texts}")

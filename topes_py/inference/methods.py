@@ -7,7 +7,8 @@ from topes_py.errors import TopesError
 from topes_py.inference import topei
 from topes_py.inference.auto import formats
 from topes_py.inference.column import nothing_to_learn, read_column
-from topes_py.inference.sample import Sample, sample_of
+from topes_py.inference.sample import Sample, abridged, sample_of
+from topes_py.inference.tally import summed
 from topes_py.interrupts import batches
 from topes_py.matching.examples import illustrate
 from topes_py.model.format import Format
@@ -23,7 +24,7 @@ def infer(examples: Sequence[str | None], method: str = "auto") -> Format:
     if method != "auto":
         hint = "Use 'auto' or 'topei'."
         raise TopesError(f"there is no inference method {excerpt(method)}", hint=hint)
-    values = list(filter(None, examples))
+    values = abridged(list(filter(None, examples)))
     empties = examples.count("") if len(values) < len(examples) else 0
     counts: Counter[str] = Counter()
     for batch in batches(values):
@@ -35,6 +36,7 @@ def infer(examples: Sequence[str | None], method: str = "auto") -> Format:
 
 def infer_counted(counts: Mapping[str, float]) -> Format:
     """The default inference, from distinct values and the number of rows that have each."""
+    counts = summed(zip(abridged(list(counts)), counts.values(), strict=True))
     return _infer(_sample_of_counted(counts), counts.get("", 0), len(counts))
 
 

@@ -14,10 +14,12 @@ from operator import gt, le, not_
 from typing import NamedTuple
 from zlib import crc32
 
-from topes_py.inference.column import joined
+from topes_py.inference.column import joined, longest_of
 from topes_py.inference.tally import Tally, summed
 from topes_py.interrupts import batches
 from topes_py.model.text import normalize
+
+LONGEST_READ = 300  # A longer value is free text, whatever it holds.
 
 _SIZE = 2_000  # Enough to tell a share of 1% from one of 2%.
 _RARE_SIZE = 1_000
@@ -39,8 +41,21 @@ class Sample(NamedTuple):
     step: int  # The rows that a weight of 1 stands for.
 
 
+def abridged(values: Sequence[str]) -> Sequence[str]:
+    """The values, with no more of a long one than it takes to show that it is long."""
+    if longest_of(values) <= LONGEST_READ:
+        return values
+    size = LONGEST_READ + 1
+    # Normalizing turns four characters into one at most.
+    return [
+        value if len(value) < size else normalize(value[: 4 * size])[:size]
+        for batch in batches(values)
+        for value in batch
+    ]
+
+
 def sample_of(values: Sequence[str], count: Count = Counter) -> Sample:
-    """`count` gives the number of rows for each value in a batch."""
+    """The values are abridged. `count` gives the number of rows for each value in a batch."""
     first = _Sketch(_SIZE)
     total = 0.0
     candidates: set[str] = set()

@@ -1,11 +1,13 @@
 """The first phase of the Topei paper's inference: signatures, aligned by their separators."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from operator import itemgetter
 
-from topes_py.inference.column import MARK, WORD, Column
+from topes_py.inference.column import MARK, NO_MASK, WORD, Column, portions
+from topes_py.inference.privacy import WITNESSES
 from topes_py.interrupts import batches
 from topes_py.model.characters import (
     ANY_DIGITS,
@@ -26,13 +28,15 @@ _CLASSES = {"a": LOWERCASE, "A": CAPITALS, "L": CASELESS, "0": DIGITS, "9": ANY_
 class Alignment:
     """The values that have the same separators, and so the same parts."""
 
-    separators: tuple[str, ...]  # One before each part, and one after the last.
+    separators: tuple[str, ...]  # One before each part and one after the last; none for free text.
     members: list[tuple[str, list[str]]]  # Values, by mask.
     count: int
 
     def signature(self) -> str:
         """The paper's notation, such as aA0@aA.a."""
-        classes = [_symbols(self.texts(index))[0] for index in range(len(self.separators) - 1)]
+        if not self.separators:
+            return "free text"
+        classes = [_symbols(texts)[0] for texts in self.parts()]
         return "".join(map("".join, zip(self.separators, [*classes, ""], strict=True)))
 
     def example(self) -> str:
@@ -42,14 +46,30 @@ class Alignment:
         most = max(counts.values())
         return min(value for value, count in counts.items() if count == most)
 
-    def texts(self, index: int) -> list[str]:
-        """What each value has as this part."""
-        texts: list[str] = []
+    def parts(self) -> Iterator[list[str]]:
+        """For each part in turn, the text that each value has there."""
+        ends = [0] * len(self.members)
+        for _ in self.separators[1:]:
+            texts: list[str] = []
+            for batch in batches(range(len(ends))):
+                for index in batch:
+                    mask, values = self.members[index]
+                    start, ends[index] = next(WORD.finditer(mask, ends[index])).span()
+                    texts += map(itemgetter(slice(start, ends[index])), values)
+            yield texts
+
+    def witnesses(self, index: int, test: Callable[[str], bool]) -> set[str]:
+        """The distinct values in which this part passes the test, or just enough of them."""
+        found: set[str] = set()
         for batch in batches(self.members):
             for mask, values in batch:
                 word = next(islice(WORD.finditer(mask), index, None))
-                texts += map(itemgetter(slice(*word.span())), values)
-        return texts
+                texts = map(itemgetter(slice(*word.span())), values)
+                for value in compress(values, map(test, texts)):
+                    found.add(value)
+                    if len(found) == WITNESSES:
+                        return found
+        return found
 
 
 def class_of(texts: list[str]) -> Characters:
@@ -62,7 +82,7 @@ def class_of(texts: list[str]) -> Characters:
 
 def _symbols(texts: list[str]) -> tuple[str, Characters]:
     """The classes that the texts use, and any marks that they have on digits."""
-    unclassed = {c for batch in batches(texts) for c in set(bases_of(" ".join(batch)))} - {" "}
+    unclassed = {c for some in portions(texts) for c in set(bases_of(" ".join(some)))} - {" "}
     symbols = ""
     for symbol, characters in _CLASSES.items():
         if members := {character for character in unclassed if character in characters}:
@@ -76,7 +96,7 @@ def align(column: Column) -> list[Alignment]:
     groups: dict[tuple[str, ...], list[tuple[str, list[str]]]] = defaultdict(list)
     for batch in batches(list(column.by_mask.items())):
         for mask, values in batch:
-            separators = tuple(WORD.split(mask))
+            separators = () if mask == NO_MASK else tuple(WORD.split(mask))
             if MARK not in "".join(separators):
                 groups[separators].append((mask, values))
                 continue

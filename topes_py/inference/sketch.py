@@ -14,13 +14,12 @@ from heapq import nsmallest
 from zlib import crc32
 
 from topes_py.inference import methods
-from topes_py.inference.sample import byte_masks
+from topes_py.inference.sample import abridged, byte_masks
 from topes_py.model.format import Format
 
 # An aggregate in SQL copies its state for each row, so these are as small as inference allows.
 _MOST_VALUES = 1_400
 _MOST_CHARACTERS = 24_000
-_FEWEST_VALUES = 50  # However long they are.
 _MOST_KINDS = 200
 _MOST_WITNESSES = 600  # Shared among the kinds.
 _WITNESSES_A_KIND = 32  # Enough for a shape to count as well attested.
@@ -56,9 +55,9 @@ class Sketch:
         return weights
 
 
-def merge(sketches: Sequence[Sketch], values: Iterable[str] = ()) -> Sketch:
+def merge(sketches: Sequence[Sketch], values: Sequence[str] = ()) -> Sketch:
     """The sketch of everything that these sketches saw, and of some more values."""
-    sample = Counter(values)
+    sample = Counter(abridged(values))
     empties = sample.pop("", 0) + sum(sketch.empties for sketch in sketches)
     witnesses = {kind: Counter(counts) for kind, counts in _by_kind(sample).items()}
     rows = Counter({kind: counts.total() for kind, counts in witnesses.items()})
@@ -90,8 +89,7 @@ def _thinned(values: Iterable[str], level: int) -> tuple[int, list[str]]:
         ceiling = 2**32 >> level
         hashed = [pair for pair in hashed if pair[0] < ceiling]
         kept = [value for _, value in hashed]
-        small = len(kept) <= _MOST_VALUES and sum(map(len, kept)) <= _MOST_CHARACTERS
-        if small or len(kept) <= _FEWEST_VALUES:
+        if len(kept) <= _MOST_VALUES and sum(map(len, kept)) <= _MOST_CHARACTERS:
             return level, kept
         level += 1
 

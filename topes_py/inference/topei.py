@@ -2,12 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from itertools import accumulate, starmap, takewhile
 from typing import TypeVar
 
 from topes_py import limits
+from topes_py.inference import privacy
+from topes_py.inference.auto.nets import FREE_TEXT
 from topes_py.inference.column import Column
 from topes_py.inference.signatures import Alignment, align, class_of
 from topes_py.interrupts import checkpoint
@@ -35,6 +38,8 @@ SOFT = OFTEN  # The confidence of every constraint but Pattern.
 
 _LONGEST_NUMBER = limits.NUMBER_LENGTH.most
 
+_Witnesses = Callable[[Callable[[str], bool]], set[str]]
+
 
 def infer(column: Column) -> Format:
     """The primary format."""
@@ -42,15 +47,16 @@ def infer(column: Column) -> Format:
 
 
 def format_of(alignment: Alignment) -> Format:
+    if not alignment.separators:
+        return FREE_TEXT
     leading, *trailing = alignment.separators
     if not trailing:  # The value has no letter or digit.
         return Format((Shape((Part((Literal((leading,)),)),)),))
-    limits.PARTS.enforce(len(trailing))
     needed = -(-alignment.count * COVERAGE_PERCENT // 100)
     parts = []
-    for index, separator in enumerate(trailing):
-        texts = alignment.texts(index)
-        constraints = [Pattern(class_of(texts), _lengths(texts, needed)), *_rules(texts, needed)]
+    for index, (texts, separator) in enumerate(zip(alignment.parts(), trailing, strict=True)):
+        pattern = Pattern(class_of(texts), _lengths(texts, needed))
+        constraints = [pattern, *_rules(texts, needed, partial(alignment.witnesses, index))]
         if index == 0 and leading:
             constraints.append(Wrapped((leading,), Side.BEFORE, confidence=SOFT))
         if separator:
@@ -64,21 +70,33 @@ def _lengths(texts: list[str], needed: int) -> Span:
     return Span(min(lengths), max(lengths))
 
 
-def _rules(texts: list[str], needed: int) -> Iterator[Constraint]:
+def _rules(texts: list[str], needed: int, witnesses: _Witnesses) -> Iterator[Constraint]:
+    """The paper's rules, less any that would quote someone's own value."""
+
+    def may_quote(*pieces: str) -> bool:
+        return privacy.may_quote({piece: witnesses(piece.__eq__) for piece in pieces})
+
+    def may_quote_end(piece: str, has: Callable[[str, str], bool]) -> bool:
+        return bool(piece) and privacy.may_quote({piece: witnesses(lambda t: has(t, piece))})
+
     texts.sort()
     checkpoint()
-    if literals := _literals(texts, needed):
+    numbers = [text for text in texts if text.isdecimal() and len(text) <= _LONGEST_NUMBER]
+    if (literals := _literals(texts, needed)) and may_quote(*literals):
         yield Literal(literals, confidence=SOFT)
-    elif bounds := _narrowest_range(texts, needed):
-        yield Numeric(Decimal(bounds[0]), Decimal(bounds[1]), confidence=SOFT)
+    elif ends := _narrowest_range(numbers, needed):
+        low, high = (
+            (int(end), int(end)) if may_quote(end) else _rounded(int(end), numbers) for end in ends
+        )
+        yield Numeric(Decimal(low[0]), Decimal(high[1]), confidence=SOFT)
     else:
-        if prefix := _longest_prefix(texts, needed):
+        if may_quote_end(prefix := _longest_prefix(texts, needed), str.startswith):
             yield Substring((prefix,), Place.START, confidence=SOFT)
         for index, text in enumerate(texts):  # In place, to need no more memory.
             texts[index] = text[::-1]
         texts.sort()
-        if suffix := _longest_prefix(texts, needed):
-            yield Substring((suffix[::-1],), Place.END, confidence=SOFT)
+        if may_quote_end(suffix := _longest_prefix(texts, needed)[::-1], str.endswith):
+            yield Substring((suffix,), Place.END, confidence=SOFT)
 
 
 def _most_common(histogram: Counter[T], needed: int) -> list[T]:
@@ -99,9 +117,20 @@ def _literals(ordered: list[str], needed: int) -> tuple[str, ...]:
     return tuple(literals) if len(literals) <= MOST_LITERALS else ()
 
 
-def _narrowest_range(texts: list[str], needed: int) -> tuple[int, int] | None:
-    numbers = sorted(int(t) for t in texts if t.isdecimal() and len(t) <= _LONGEST_NUMBER)
-    return min(_windows(numbers, needed), key=lambda ends: ends[1] - ends[0], default=None)
+def _narrowest_range(numbers: list[str], needed: int) -> tuple[str, str] | None:
+    numbers.sort(key=int)
+    return min(_windows(numbers, needed), key=lambda e: int(e[1]) - int(e[0]), default=None)
+
+
+def _rounded(number: int, ordered: list[str]) -> tuple[int, int]:
+    """Round numbers on either side, with enough others between: 52000 and 52999 for 52417."""
+    step = 10
+    while True:
+        low = number - number % step
+        start, end = (bisect_left(ordered, bound, key=int) for bound in (low, low + step))
+        if len(set(ordered[start:end])) >= privacy.WITNESSES or step >= 10 ** len(ordered[-1]):
+            return low, low + step - 1
+        step *= 10
 
 
 def _longest_prefix(ordered: list[str], needed: int) -> str:

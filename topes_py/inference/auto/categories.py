@@ -2,6 +2,7 @@
 
 import re
 
+from topes_py.inference import privacy
 from topes_py.inference.auto import codes, nets, placeholders, vocabulary
 from topes_py.inference.auto.evidence import (
     ENOUGH_ROWS,
@@ -24,7 +25,9 @@ def fit(sample: Tally) -> Shape | None:
     if not values or share(values, has_letter) < NEARLY_ALL:
         return None
     _, members = vocabulary.calendar_set(values) or (None, vocabulary.closed_set(values))
-    if not members or not _are_labels(members) or all(map(placeholders.is_likely, members)):
+    if not members or _are_quantities(members) or all(map(placeholders.is_likely, members)):
+        return None
+    if not privacy.may_list(members):
         return None
     listed = Literal(tuple(members), confidence=ALMOST_ALWAYS)
     [part] = nets.any_text(values).parts
@@ -35,9 +38,9 @@ def fit(sample: Tally) -> Shape | None:
     return Shape((Part((*rules, listed), part.name),))
 
 
-def _are_labels(members: list[str]) -> bool:
-    """Whether it is their letters that tell the members apart, as it is not for "5 kg", "6 kg"."""
+def _are_quantities(members: list[str]) -> bool:
+    """Whether it is their digits that tell the members apart, as in "5 kg" and "6 kg"."""
     stems = {re.sub(r"\d+", "", member) for member in members}
     text = "".join(members)
     mostly_letters = sum(map(str.isalpha, text)) > 2 * sum(map(str.isdecimal, text))
-    return len(stems) > len(members) / 2 or (len(stems) >= _MANY_STEMS and mostly_letters)
+    return len(stems) <= len(members) / 2 and not (len(stems) >= _MANY_STEMS and mostly_letters)

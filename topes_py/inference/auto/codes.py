@@ -1,7 +1,10 @@
 """Reads values that have the same separators, such as "KD-204", as one part for each run."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
+from topes_py.inference import privacy
 from topes_py.inference.auto import lengths, meanings, vocabulary
 from topes_py.inference.auto.evidence import (
     NEARLY_ALL,
@@ -37,6 +40,8 @@ from topes_py.model.format import Part
 _HEX_CLASSES = (LOWERCASE_HEX, CAPITAL_HEX, LOWERCASE_HEX | CAPITAL_HEX)
 # If two orders of letters and digits do not cover this much, they are mixed at random.
 _ORDERLY = 0.8
+_MOST_RUNS = 6  # As in "T4R2B7". A word with more is a token.
+_SHORT = 3  # The letters in a code, such as "KD" or "USD".
 _MOST_LETTERS_LISTED = 3  # More single letters than this are just those that the sample has.
 
 
@@ -67,7 +72,8 @@ def fit(values: Tally, *, lenient: bool = False) -> Fit:
             is_version = is_dotted and lengths.digit_width(table.column(index + 1)) is None
             part = _digits(texts, counts=is_version or (index == 0 and len(layout) <= 2))
         elif kind == "a":
-            part = _letters(texts, in_code=has_digits, leads=index == 0)
+            may_quote = partial(table.may_quote, index)
+            part = _letters(texts, may_quote, in_code=has_digits, leads=index == 0)
         else:
             part = _mixed(texts, hexadecimal, lenient=lenient, alone=len(layout) == 1)
         table.keep(index, part.pattern)
@@ -90,6 +96,12 @@ class _Table:
     def column(self, index: int) -> Tally:
         return summed((cells[index], self._counts[value]) for value, cells in self._cells.items())
 
+    def may_quote(self, index: int, texts: Iterable[str]) -> bool:
+        witnesses: dict[str, list[str]] = {text: [] for text in texts}
+        for value, cells in self._cells.items():
+            witnesses.get(cells[index], []).append(value)
+        return privacy.may_quote(witnesses)
+
     def keep(self, index: int, pattern: Pattern) -> None:
         fitting = set(filter(pattern.holds, self.column(index)))
         if fitting:  # Where the majorities of class and of length are apart, no row is singled out.
@@ -100,11 +112,7 @@ class _Table:
         words = self.column(index)
         orders = grouped(words, signature_of)
         signature, agreeing = orders[0]
-        if (
-            whole
-            or len(signature) > 6
-            or sum(rows(t) for _, t in orders[:2]) < _ORDERLY * rows(words)
-        ):
+        if whole or not _is_orderly(orders, among=2):
             return "w"
         self._cells = {v: cells for v, cells in self._cells.items() if cells[index] in agreeing}
         if len(signature) > 1:
@@ -113,9 +121,17 @@ class _Table:
         return signature
 
 
+def _is_orderly(orders: list[tuple[str, Tally]], *, among: int) -> bool:
+    """Whether so many orders of letters and digits cover most rows, and not just by chance."""
+    signature, agreeing = orders[0]
+    most_runs = _MOST_RUNS if len(agreeing) >= privacy.WITNESSES else _MOST_RUNS // 2
+    counts = [rows(words) for _, words in orders]
+    return len(signature) <= most_runs and sum(counts[:among]) >= _ORDERLY * sum(counts)
+
+
 def _hex_class(words: list[Tally]) -> Characters | None:
     """The class of all the words, if they are hex digits in no regular order."""
-    if all(rows(grouped(texts, signature_of)[0][1]) >= _ORDERLY * rows(texts) for texts in words):
+    if all(_is_orderly(grouped(texts, signature_of), among=1) for texts in words):
         return None
     for characters in _HEX_CLASSES:
         if all(share(texts, Pattern(characters).holds) >= NEARLY_ALL for texts in words):
@@ -138,12 +154,15 @@ def _digits(texts: Tally, *, counts: bool) -> Part:
     return Part((Pattern(digit_class(texts), _span(width)),))
 
 
-def _letters(texts: Tally, *, in_code: bool, leads: bool) -> Part:
+def _letters(
+    texts: Tally, may_quote: Callable[[Iterable[str]], bool], *, in_code: bool, leads: bool
+) -> Part:
     name, members = vocabulary.calendar_set(texts) or (
         None,
         vocabulary.closed_set(texts, SLIP_SHARE),
     )
-    if members and len("".join(members)) == 1 and in_code and not leads:
+    is_public = bool(name or (members and may_quote(members)))
+    if members and is_public and len("".join(members)) == 1 and in_code and not leads:
         return Part((Literal(tuple(members)),))  # A marker, such as the T in a timestamp.
     if members and len(members) > _MOST_LETTERS_LISTED and max(map(len, members)) == 1:
         members = None
@@ -155,10 +174,14 @@ def _letters(texts: Tally, *, in_code: bool, leads: bool) -> Part:
             width = lengths.length_of(members[0])
     elif not members and (characters != LETTERS or in_code):
         width = lengths.letter_width(texts, capitals=characters == CAPITALS)
+    # The length of one person's name is no rule, and hints at the name.
+    is_short_code = width and width <= _SHORT and (in_code or characters == CAPITALS)
+    if not (is_public or is_short_code or len(known) >= privacy.WITNESSES or may_quote(known)):
+        width = None
     if width and characters == CAPITALS:
         characters = narrowed(characters, texts)
     constraints: list[Constraint] = [Pattern(characters, _span(width))]
-    if members:
+    if members and is_public:
         constraints.append(Literal(tuple(members), confidence=ALMOST_ALWAYS))
     return Part(tuple(constraints), name)
 

@@ -14,7 +14,7 @@ from topes_py.model.characters import (
 from topes_py.model.constraints import Constraint, Side, Wrapped
 from topes_py.model.format import Part
 
-# A text is quoted in a format only if this many rows share it, so that it is no one's own.
+# A text that this many rows share is seldom a slip.
 MANY_ROWS = 5
 # Slips of any one kind are seldom commoner than this, so a commoner trait is meant.
 SLIP_SHARE = 0.03

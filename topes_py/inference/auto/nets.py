@@ -5,7 +5,11 @@ from topes_py.inference.auto.evidence import ENOUGH_ROWS, SLIP_SHARE, digit_clas
 from topes_py.inference.tally import Tally, rows, share
 from topes_py.model.characters import ANY, DIGITS, LETTERS, SPACE, SYMBOLS, Characters
 from topes_py.model.constraints import NEVER, Pattern, Side, Wrapped
-from topes_py.model.format import Part, Shape
+from topes_py.model.format import Format, Part, Shape
+
+FREE_TEXT = Format(
+    (Shape((Part((Pattern(ANY),)),)),), notes=("This is free text, with no shape in common.",)
+)
 
 _NEEDS_A_LETTER = Pattern(DIGITS | SYMBOLS | SPACE, confidence=NEVER)
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from topes_py.inference import privacy
 from topes_py.inference.auto import lengths
 from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, Fit, is_meant, wrapping
 from topes_py.inference.tally import Tally, grouped, rows, summed, where, without
@@ -60,7 +61,7 @@ def fit(values: Tally) -> Fit | None:
         return None
     with_plus = where(signed, lambda value: numbers[value][sign] == "+")
     is_phone = rows(with_plus) >= NEARLY_ALL * rows(kept) and not fractional
-    if is_phone or (unit and rows(kept) < MANY_ROWS):
+    if is_phone or (unit and (rows(kept) < MANY_ROWS or not privacy.may_quote({unit: kept}))):
         return None
 
     parts = []

@@ -99,8 +99,9 @@ def slips(values: Tally, main: Fit) -> Tally:
     )
     blur = str.maketrans("aAL", "000") if mixed else {}
 
-    def neighbours(mask: str) -> set[str]:
-        return {mask[:at] + mask[at + 1 :] for at in range(len(mask) + 1)}
+    def neighbours(mask: str) -> Iterator[int]:
+        """The mask, and the mask less each character. As hashes, they take far less room."""
+        return (hash(mask[:at] + mask[at + 1 :]) for at in range(len(mask) + 1))
 
     masks = {mask_of(value).translate(blur) for value in main.covered}
     known = set().union(*map(neighbours, masks))
