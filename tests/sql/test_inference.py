@@ -106,3 +106,11 @@ def test_the_aggregate_keeps_only_the_start_of_a_long_value(db):
     texts = "FROM generate_series(1, 100) n, repeat(md5(n::text) || ' ', 2700) v"
     assert db.one(f"SELECT length(state(v)) {texts}") < 2 * 90_000
     assert "free text" in db.one(f"SELECT topes_infer_agg(v) {texts}")
+
+
+def test_digits_that_are_newer_than_the_servers_python(db):
+    tolong_siki = {ord("0") + n: 0x11DE0 + n for n in range(10)}  # From Unicode 17.
+    numbers = [str(n).translate(tolong_siki) for n in range(5, 120)]
+    db.learn("f", numbers)
+    db.run("SELECT topes_save('g', topes_widen('a number from 1 to 12', %s))", numbers)
+    assert db.score("f", numbers[-1]) == db.score("g", numbers[-1]) == 1

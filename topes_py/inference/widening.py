@@ -31,6 +31,7 @@ from topes_py.model.constraints import (
     Span,
     Substring,
     Wrapped,
+    ascii_digits,
     is_number,
 )
 from topes_py.model.format import Format, Part, Shape
@@ -179,7 +180,7 @@ def _taking(constraint: Constraint, found: str, quoting: bool) -> Constraint | N
                 constraint, texts=(*texts, found[-size:] if place is Place.END else found[:size])
             )
         case Numeric(low, high) if is_number(found) and len(found) < limits.NUMBER_LENGTH.most:
-            number = Decimal(found)
+            number = Decimal(ascii_digits(found))
             below, above = (number, number) if quoting else _powers_around(number)
             low = below if low is not None and number < low else low
             high = above if high is not None and number > high else high

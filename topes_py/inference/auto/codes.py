@@ -34,7 +34,15 @@ from topes_py.model.characters import (
     LOWERCASE_HEX,
     Characters,
 )
-from topes_py.model.constraints import ALMOST_ALWAYS, NEVER, Constraint, Literal, Pattern, Span
+from topes_py.model.constraints import (
+    ALMOST_ALWAYS,
+    NEVER,
+    Constraint,
+    Literal,
+    Pattern,
+    Span,
+    ascii_digits,
+)
 from topes_py.model.format import Part
 
 _HEX_CLASSES = (LOWERCASE_HEX, CAPITAL_HEX, LOWERCASE_HEX | CAPITAL_HEX)
@@ -149,7 +157,8 @@ def _span(width: int | None) -> Span:
 def _digits(texts: Tally, *, counts: bool) -> Part:
     width = lengths.digit_width(texts)
     # A count, an age or a version may well have been seen at only one length.
-    if counts and width and width <= 2 and not any(len(t) > 1 and int(t[0]) == 0 for t in texts):
+    padded = (text for text in texts if len(text) > 1 and ascii_digits(text[0]) == "0")
+    if counts and width and width <= 2 and not any(padded):
         width = None
     return Part((Pattern(digit_class(texts), _span(width)),))
 

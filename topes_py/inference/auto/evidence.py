@@ -11,7 +11,7 @@ from topes_py.model.characters import (
     LOWERCASE,
     Characters,
 )
-from topes_py.model.constraints import Constraint, Side, Wrapped
+from topes_py.model.constraints import Constraint, Side, Wrapped, ascii_digits
 from topes_py.model.format import Part
 
 # A text that this many rows share is seldom a slip.
@@ -78,4 +78,4 @@ def wrapping(before: str, after: str) -> list[Constraint]:
 
 
 def _has_foreign_digit(text: str) -> bool:
-    return not text.isascii() and any(c.isdecimal() and not c.isascii() for c in text)
+    return ascii_digits(text) != text

@@ -1,7 +1,8 @@
 """Tells codes, which have one length, from numbers and words, which have any."""
 
 from topes_py.inference.auto.evidence import MANY_ROWS, NEARLY_ALL, SLIP_SHARE
-from topes_py.inference.tally import Tally, grouped, rows, share, where, without
+from topes_py.inference.tally import Tally, grouped, rows, share, summed, where, without
+from topes_py.model.constraints import ascii_digits
 from topes_py.model.text import bases_of
 
 # Words in capitals are nearly always codes, so they keep a fixed length despite more mistakes.
@@ -30,11 +31,12 @@ def digit_width(texts: Tally) -> int | None:
     A quantity gains a digit by passing a power of ten, so it has values close by on both sides. A
     code gains or loses one by a slip, which lands anywhere.
     """
+    texts = summed((ascii_digits(text), count) for text, count in texts.items())
     by_length = dict(grouped(texts, len))
     width, usual = next(iter(by_length.items()))
     if rows(usual) < rows(texts) / 2 and not _stands_apart(by_length):
         return None
-    padded = width > 1 and share(usual, lambda text: int(text[0]) == 0) >= SLIP_SHARE
+    padded = width > 1 and share(usual, lambda text: text[0] == "0") >= SLIP_SHARE
     if padded or width > _LONGEST_QUANTITY:
         return width
     # Numbers that count up from 1 have every length, even if some stretches are missing.
