@@ -26,7 +26,7 @@ COMMENT ON FUNCTION topes.is_loaded IS 'Whether this connection has imported top
 
 CREATE OR REPLACE FUNCTION topes.python(action text, arguments text[], examples text[])
 RETURNS topes.reply LANGUAGE plpython3u STABLE PARALLEL SAFE AS $$
-    return GD["topes"](plpy, action, arguments, examples)
+    return GD["topes"](action, arguments, examples)
 $$;
 COMMENT ON FUNCTION topes.python IS 'Runs an action of topes_py';
 

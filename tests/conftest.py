@@ -6,7 +6,7 @@ import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.database import Database
+from tests.database import Database, parallel_settings
 from topes_py.server import cluster, conda, install, sandbox
 
 settings.register_profile(
@@ -28,6 +28,13 @@ def pytest_addoption(parser):
     parser.addoption("--pg", type=int, default=conda.NEWEST_MAJOR, help="embedded major version")
     parser.addoption("--pg-config", help="use this installation, after make install")
     parser.addoption("--docker", action="store_true", help="use the image of extension/Dockerfile")
+    parser.addoption("--force-parallel", action="store_true", help="make parallel plans free")
+
+
+def force_parallel_plans(server):
+    with psycopg.connect(server.dsn, autocommit=True) as admin:
+        for name, value in parallel_settings(admin).items():
+            admin.execute(f"ALTER ROLE ALL SET {name} = {value}")
 
 
 @pytest.fixture(scope="session")
@@ -50,6 +57,8 @@ def server(request):
         started.run("createdb", "with_topes")
         started.run("psql", "-X", "-d", "with_topes", "-c", "CREATE EXTENSION topes CASCADE")
         started.run("psql", "-X", "-c", "CREATE ROLE visitor; CREATE ROLE editor")
+        if request.config.getoption("--force-parallel"):
+            force_parallel_plans(started)
         yield started
 
 

@@ -4,6 +4,17 @@ import psycopg
 import pytest
 
 
+def parallel_settings(connection):
+    """What makes the planner choose a parallel plan wherever it may."""
+    is_old = connection.info.server_version < 16_00_00
+    return {
+        "force_parallel_mode" if is_old else "debug_parallel_query": "regress",
+        "parallel_setup_cost": 0,
+        "parallel_tuple_cost": 0,
+        "min_parallel_table_scan_size": 0,
+    }
+
+
 class Database:
     """One connection to a test database, with short ways to ask it things."""
 

@@ -1,4 +1,4 @@
-"""What the extension's SQL functions ask of Python. Only this package sees `plpy`.
+"""What the extension's SQL functions ask of Python. Python never calls back into SQL.
 
 An action such as "checking.score" is a function that a module here lists in `__all__`. A module is
 imported when it is first needed, because every connection pays for its own imports. Any role can
@@ -30,7 +30,7 @@ class Reply(NamedTuple):
     hint: str | None = None
 
 
-def serve(plpy: Any, action: str, arguments: list[str], examples: list[Any] | None) -> Reply:
+def serve(action: str, arguments: list[str], examples: list[Any] | None) -> Reply:
     try:
         if examples is None:
             return Reply(_find(action)(*arguments))
@@ -39,13 +39,12 @@ def serve(plpy: Any, action: str, arguments: list[str], examples: list[Any] | No
                 "the examples are an array of more than one dimension",
                 hint="Give a flat array, such as array_agg(column_name).",
             )
-        # Running any query lets the server act on a cancel or a timeout.
-        with interrupts.polling(lambda: plpy.execute("SELECT")):
+        from topes_py.plpython.cancelling import stop_if_asked  # Checks need not import ctypes.
+
+        with interrupts.polling(stop_if_asked):
             return Reply(_find(action)(examples, *arguments))
     except TopesError as error:
         return Reply(None, error.sqlstate, error.message, error.detail, error.hint)
-    except plpy.spiexceptions.QueryCanceled as error:
-        return Reply(None, error.sqlstate, str(error), hint="Try again with fewer examples.")
 
 
 @cache
