@@ -1,4 +1,23 @@
-CREATE SCHEMA topes;
+-- CREATE EXTENSION topes SCHEMA topes finds the schema there already. Functions that run as a
+-- superuser look names up in it, so it must be one that no other role has had a hand in.
+DO $$
+DECLARE
+    existing oid := to_regnamespace('topes');
+BEGIN
+    IF existing IS NULL THEN
+        CREATE SCHEMA topes;
+    ELSIF EXISTS (SELECT FROM pg_namespace, pg_roles r
+                  WHERE pg_namespace.oid = existing AND NOT rolsuper
+                    AND (r.oid = nspowner OR has_schema_privilege(r.oid, existing, 'CREATE')))
+       OR EXISTS (SELECT FROM pg_depend
+                  WHERE (refclassid, refobjid) = ('pg_namespace'::regclass, existing)
+                    AND classid NOT IN ('pg_extension'::regclass, 'pg_default_acl'::regclass))
+    THEN
+        RAISE duplicate_schema USING
+            MESSAGE = 'schema "topes" is in use, or open to a role that is not a superuser',
+            HINT = 'Rename it, or have a superuser create it anew and empty.';
+    END IF;
+END $$;
 COMMENT ON SCHEMA topes IS 'The catalog and the internals of the topes extension';
 GRANT USAGE ON SCHEMA topes TO PUBLIC;
 

@@ -7,13 +7,13 @@ LANGUAGE plpython3u PARALLEL SAFE AS $$
     from topes_py.plpython import serve
     GD["topes"] = serve
 $$;
-REVOKE ALL ON FUNCTION topes.import_from FROM PUBLIC;
 COMMENT ON FUNCTION topes.import_from IS 'Imports topes_py into this connection';
 
 -- The path is the server's own, asked for at run time: no role can choose it, and it stays right
--- after pg_upgrade.
+-- after pg_upgrade. The import must happen in this process, so no query may go to a worker.
 CREATE OR REPLACE FUNCTION topes.load() RETURNS void
-LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET max_parallel_workers_per_gather = 0 AS $$
     SELECT topes.import_from(setting || '/topes') FROM pg_config() WHERE name = 'SHAREDIR'
 $$;
 COMMENT ON FUNCTION topes.load IS 'Imports the installed topes_py';
@@ -26,15 +26,17 @@ COMMENT ON FUNCTION topes.is_loaded IS 'Whether this connection has imported top
 
 CREATE OR REPLACE FUNCTION topes.python(action text, arguments text[], examples text[])
 RETURNS topes.reply LANGUAGE plpython3u STABLE PARALLEL SAFE AS $$
-    return GD["topes"](action, arguments, examples)
+    return GD["topes"](plpy, action, arguments, examples)
 $$;
 COMMENT ON FUNCTION topes.python IS 'Runs an action of topes_py';
 
 CREATE OR REPLACE FUNCTION topes.ready_for(action text) RETURNS text
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    ignored pg_catalog.text;
 BEGIN
     IF NOT topes.is_loaded() THEN
-        PERFORM topes.load();
+        ignored := topes.load();  -- PERFORM may run in a worker, and an assignment never does.
     END IF;
     RETURN action;
 END $$;

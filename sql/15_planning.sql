@@ -20,6 +20,22 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.is_bulk IS 'Whether the statement at work is likely to write many rows';
 
+-- Every dump starts by making these settings, and so does each worker of pg_restore. It empties
+-- search_path too, but a function with a SET clause would hide that.
+CREATE OR REPLACE FUNCTION topes.has_dump_settings() RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN current_setting('check_function_bodies') = 'off' AND current_setting('row_security') = 'off'
+    AND current_setting('client_min_messages') = 'warning';
+COMMENT ON FUNCTION topes.has_dump_settings IS 'Whether this connection is set up to load a dump';
+
+CREATE OR REPLACE FUNCTION topes.is_planning_for_dump() RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN topes.has_dump_settings();
+END $$;
+COMMENT ON FUNCTION topes.is_planning_for_dump IS
+    'The same as has_dump_settings, asked once for a plan and not for each row';
+
 CREATE OR REPLACE FUNCTION topes.never(integer, integer) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE RETURN false;
 COMMENT ON FUNCTION topes.never IS 'False, which the planner can see whatever the arguments';

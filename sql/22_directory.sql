@@ -1,20 +1,16 @@
--- From a format's name to its score. Two generated functions lead there, for speed alone: a format
--- that they lack is still found.
+-- From a format's name to its score. Two functions lead there, and are rewritten whenever a format
+-- is saved. They are for speed alone: a format that they lack is still found. Since they exist from
+-- the start, a guard that calls them can be restored before its format, or without it.
 --
--- topes.score(key, fmt, value) is for a constant name. It is the root of a tree of buckets. It
--- picks one by the key's last digit, which picks one by the last two, which picks score_KEY. The
--- planner folds these choices away, and reads only the buckets on its path.
+-- topes.inlined(key, fmt, value) is for the planner. It is the root of a tree of buckets. It picks
+-- one by the key's last digit, which picks one by the last two, which picks score_KEY. The planner
+-- folds these choices away, and reads only the buckets on its path.
 --
--- topes.shortcut(key, value) is for any other name, and spares it a plan for each value.
---
--- Each overloads a stand-in below, and is the better fit for every call. A dump could not replace a
--- member of the extension.
+-- topes.gate(key, value) is PL/pgSQL, which keeps its plans. It halves the keys until one is left.
 
-CREATE OR REPLACE FUNCTION topes.shortcut(key text, value anyelement) RETURNS float8
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT '-1'::pg_catalog.float8
-$$;
-COMMENT ON FUNCTION topes.shortcut(text, anyelement) IS 'The score, or -1 if the key is not listed';
+CREATE OR REPLACE FUNCTION topes.gate(key text, value text) RETURNS float8
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 10 AS $$ BEGIN RETURN -1; END $$;
+COMMENT ON FUNCTION topes.gate IS 'The score, or -1 if the key is not listed';
 
 CREATE OR REPLACE FUNCTION topes.run_gate(fmt text, value text, OUT score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -32,75 +28,85 @@ COMMENT ON FUNCTION topes.run_gate IS 'The score by any saved format, or an erro
 CREATE OR REPLACE FUNCTION topes.look_up(fmt text, value text, OUT score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 AS $$
 BEGIN
-    score := CASE WHEN fmt IS NOT NULL THEN topes.shortcut(topes.key(fmt), value) END;
-    IF score OPERATOR(pg_catalog.<) 0 THEN
-        score := topes.run_gate(fmt, value);
+    score := CASE WHEN fmt IS NOT NULL THEN topes.gate(topes.key(fmt), value) END;
+    IF score OPERATOR(pg_catalog.<) 1 THEN
+        score := coalesce(
+            CASE WHEN topes.has_dump_settings() THEN topes.restored_score(fmt, value, score) END,
+            CASE WHEN score OPERATOR(pg_catalog.<) 0 THEN topes.run_gate(fmt, value) END,
+            score);
     END IF;
 END $$;
 COMMENT ON FUNCTION topes.look_up IS 'The score by a format that is looked up for each value';
 
-CREATE OR REPLACE FUNCTION topes.score(key text, fmt text, value anyelement) RETURNS float8
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT topes.look_up(fmt, value)
-$$;
-COMMENT ON FUNCTION topes.score(text, text, anyelement) IS 'The score, until a format is saved';
+CREATE OR REPLACE FUNCTION topes.inlined(key text, fmt text, value text) RETURNS float8
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN topes.look_up(fmt, value);
+COMMENT ON FUNCTION topes.inlined IS 'The score, as an expression that the planner inlines';
 
 CREATE OR REPLACE FUNCTION topes.bucket(ending text) RETURNS text
 LANGUAGE sql STABLE
-RETURN CASE ending WHEN '' THEN 'topes.score' ELSE topes.routine('bucket', ending) END;
+RETURN CASE ending WHEN '' THEN 'topes.inlined' ELSE topes.routine('bucket', ending) END;
 COMMENT ON FUNCTION topes.bucket IS 'The name of the bucket for the keys that end so';
 
-CREATE OR REPLACE FUNCTION topes.define_buckets(keys text[], changed text) RETURNS void
+CREATE OR REPLACE FUNCTION topes.define_bucket(keys text[], ending text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    deepest CONSTANT integer := 2;
+    depth integer := length(ending);
+    is_leaf boolean := depth = 2;
     arms text;
 BEGIN
-    FOR depth IN REVERSE deepest .. 0 LOOP
-        SELECT string_agg(DISTINCT arm, ' ' ORDER BY arm) INTO arms
-        FROM unnest(keys) AS key, right(key, depth + 1) AS ending, concat(CASE depth
-            WHEN deepest THEN format('WHEN %L THEN %s(value)', key, topes.routine('score', key))
-            ELSE format('WHEN %L THEN %s(key, fmt, value)', ending, topes.bucket(ending))
-        END) AS arm
-        WHERE right(key, depth) = right(changed, depth);
-        PERFORM topes.define(
-            topes.bucket(right(changed, depth)) || '(key text, fmt text, value text)',
-            format('RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE RETURN CASE %s COLLATE "C" %s '
-                'ELSE topes.look_up(fmt, value) END',
-                CASE depth WHEN deepest THEN 'key' ELSE format('right(key, %s)', depth + 1) END,
-                coalesce(arms, 'WHEN NULL THEN NULL')));
-    END LOOP;
+    SELECT string_agg(DISTINCT arm, ' ' ORDER BY arm) INTO arms
+    FROM unnest(keys) AS key, right(key, depth + 1) AS longer, concat(CASE
+        WHEN is_leaf THEN format('WHEN %L THEN %s(value)', key, topes.routine('score', key))
+        ELSE format('WHEN %L THEN %s(key, fmt, value)', longer, topes.bucket(longer))
+    END) AS arm
+    WHERE right(key, depth) = ending;
+    PERFORM topes.define(topes.bucket(ending), '(key text, fmt text, value text)', format(
+        'RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE RETURN CASE %s COLLATE "C" %s '
+        'ELSE topes.look_up(fmt, value) END',
+        CASE WHEN is_leaf THEN 'key' ELSE format('right(key, %s)', depth + 1) END,
+        coalesce(arms, 'WHEN NULL THEN NULL')));
 END $$;
-COMMENT ON FUNCTION topes.define_buckets IS 'Rewrites the buckets on the way to a key';
+COMMENT ON FUNCTION topes.define_bucket IS 'Rewrites the bucket for the keys that end so';
 
-CREATE OR REPLACE FUNCTION topes.define_shortcut(keys text[]) RETURNS void
+-- The keys must be in order. Every name is qualified, since the gate has no SET clause.
+CREATE OR REPLACE FUNCTION topes.gate_for(keys text[]) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    half integer := cardinality(keys) / 2;
+BEGIN
+    RETURN CASE cardinality(keys)
+        WHEN 0 THEN ''
+        WHEN 1 THEN format(
+            'IF key OPERATOR(pg_catalog.=) %L COLLATE pg_catalog."C" THEN '
+            'IF %s(value) THEN RETURN 1::pg_catalog.float8; END IF; RETURN %s(value); END IF;',
+            keys[1], topes.routine('valid', keys[1]), topes.routine('score', keys[1]))
+        ELSE format(
+            'IF key OPERATOR(pg_catalog.<=) %L COLLATE pg_catalog."C" THEN %s ELSE %s END IF;',
+            keys[half], topes.gate_for(keys[:half]), topes.gate_for(keys[half + 1:]))
+    END;
+END $$;
+COMMENT ON FUNCTION topes.gate_for IS 'PL/pgSQL that returns the score for any of these keys';
+
+CREATE OR REPLACE FUNCTION topes.compiled_keys() RETURNS text[]
+LANGUAGE sql STABLE
+RETURN ARRAY(
+    SELECT key FROM pg_proc, substring(proname FROM '^score_(.*_[0-9a-f]{16})$') AS key
+    WHERE proname ^@ 'score_' AND pronamespace = 'topes'::regnamespace
+      -- An old snapshot may still show a function that has been dropped.
+      AND to_regproc(topes.routine('score', key)) IS NOT NULL
+    ORDER BY key COLLATE "C");
+COMMENT ON FUNCTION topes.compiled_keys IS 'The keys of all the formats, in order';
+
+CREATE OR REPLACE FUNCTION topes.redirect(keys text[], changed text[]) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    most CONSTANT integer := 100;  -- Trying more in turn would take as long as a plan.
-    arms text := (
-        SELECT string_agg(format('IF key OPERATOR(pg_catalog.=) %L THEN RETURN %s(value); END IF; ',
-            key, topes.routine('gate', key)), '')
-        FROM unnest(keys[:most]) AS key);
 BEGIN
-    PERFORM topes.define('topes.shortcut(key text, value text)', format(
-        'RETURNS float8 LANGUAGE plpgsql STABLE PARALLEL SAFE AS %L',
-        concat('BEGIN ', arms, $body$RETURN '-1'::pg_catalog.float8; END$body$)));
+    FOR depth IN REVERSE 2 .. 0 LOOP
+        PERFORM topes.define_bucket(keys, ending)
+        FROM (SELECT DISTINCT right(key, depth) FROM unnest(changed) AS key) AS endings (ending);
+    END LOOP;
+    PERFORM topes.define('topes.gate', '(key text, value text)', format(
+        'RETURNS float8 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 10 AS %L',
+        format($body$BEGIN %s RETURN '-1'::pg_catalog.float8; END$body$, topes.gate_for(keys))));
 END $$;
-COMMENT ON FUNCTION topes.define_shortcut IS 'Rewrites the shortcut to the first formats';
-
-CREATE OR REPLACE FUNCTION topes.redirect(changed text, leaving_out text DEFAULT NULL)
-RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    keys text[] := ARRAY(
-        SELECT key FROM pg_proc, substring(proname FROM '^score_(.*_[0-9a-f]{16})$') AS key
-        WHERE proname ^@ 'score_' AND pronamespace = 'topes'::regnamespace
-          AND key IS DISTINCT FROM leaving_out
-          -- An old snapshot may still show a function that has been dropped.
-          AND to_regproc(topes.routine('score', key)) IS NOT NULL
-        ORDER BY key);
-BEGIN
-    PERFORM topes.define_buckets(keys, changed), topes.define_shortcut(keys);
-END $$;
-COMMENT ON FUNCTION topes.redirect IS 'Brings the ways to a format in step with its functions';
-
-REVOKE ALL ON FUNCTION topes.define_buckets, topes.define_shortcut, topes.redirect FROM PUBLIC;
+COMMENT ON FUNCTION topes.redirect IS 'Makes the buckets and the gate lead to just these keys';

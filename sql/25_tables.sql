@@ -21,12 +21,11 @@ LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
 $$;
 COMMENT ON FUNCTION topes.text_columns IS 'The columns of a table that hold some type of text';
 
-CREATE OR REPLACE FUNCTION topes.as_text(tbl regclass, col name) RETURNS text
+CREATE OR REPLACE FUNCTION topes.type_of(tbl regclass, col name, OUT type regtype)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    type regtype := (SELECT atttypid FROM pg_attribute
-                     WHERE attrelid = tbl AND attname = col AND NOT attisdropped);
 BEGIN
+    SELECT atttypid INTO type FROM pg_attribute
+    WHERE attrelid = tbl AND attname = col AND NOT attisdropped;
     IF tbl IS NULL OR col IS NULL THEN
         RAISE null_value_not_allowed USING
             MESSAGE = 'the table or the column is NULL', HINT = 'Name both.';
@@ -34,7 +33,16 @@ BEGIN
         RAISE undefined_column USING
             MESSAGE = format('column %s of %s does not exist', topes.quoted(col), tbl),
             HINT = 'Give the name as it is stored, with its capitals and without quotes.';
-    ELSIF col NOT IN (SELECT attname FROM topes.text_columns(tbl)) THEN
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.type_of IS 'The type of a column, or an error';
+
+CREATE OR REPLACE FUNCTION topes.as_text(tbl regclass, col name) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    type regtype := topes.type_of(tbl, col);
+BEGIN
+    IF col NOT IN (SELECT attname FROM topes.text_columns(tbl)) THEN
         RAISE datatype_mismatch USING
             MESSAGE = format('column %s of %s has type %s', topes.quoted(col), tbl, type),
             HINT = 'Formats are for text, varchar, char, citext and their domains.';
@@ -42,6 +50,34 @@ BEGIN
     RETURN format('%I::text', col);
 END $$;
 COMMENT ON FUNCTION topes.as_text IS 'The expression for a text column, or an error';
+
+-- A trigger sees NULL in a virtual generated column, and a BEFORE trigger in a stored one too. So
+-- the column's expression is worked out here, from the rest of the row.
+CREATE OR REPLACE FUNCTION topes.cell(tbl regclass, col name, "row" record, OUT value text)
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    expression text;
+BEGIN
+    EXECUTE format('SELECT ($1).%I::text', col) INTO value USING "row";
+    IF value IS NULL THEN
+        SELECT format('(%s)::%s', pg_get_expr(adbin, adrelid), format_type(atttypid, atttypmod))
+        INTO expression
+        FROM pg_attribute JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
+        WHERE attrelid = tbl AND attname = col AND attgenerated <> '';
+    END IF;
+    IF expression IS NOT NULL THEN
+        EXECUTE format('SELECT %s::text FROM (SELECT ($1).*, $2 AS tableoid) AS t', expression)
+        INTO value USING "row", tbl::oid;
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.cell IS 'The value of a column in the row that a trigger was given';
+
+CREATE OR REPLACE FUNCTION topes.tables_being_written() RETURNS SETOF regclass
+LANGUAGE sql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT oid FROM pg_locks JOIN pg_class ON oid = relation
+    WHERE pid = pg_backend_pid() AND mode = 'RowExclusiveLock' AND relkind IN ('r', 'p', 'f')
+$$;
+COMMENT ON FUNCTION topes.tables_being_written IS 'The tables that this transaction writes to';
 
 CREATE OR REPLACE FUNCTION topes.longest_value() RETURNS integer
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -53,24 +89,3 @@ LANGUAGE sql STABLE
 RETURN format('(octet_length(%s) > %s AND length(%1$s) > %2$s)', expression, topes.longest_value());
 COMMENT ON FUNCTION topes.too_long IS
     'The condition for a value past the limit; bytes are quicker to count';
-
-CREATE OR REPLACE FUNCTION topes.caller() RETURNS name
-LANGUAGE sql STABLE
-RETURN coalesce(nullif(current_setting('role'), 'none')::name, session_user);
-COMMENT ON FUNCTION topes.caller IS 'The role at work, as seen from a SECURITY DEFINER function';
-
-CREATE OR REPLACE FUNCTION topes.may_read_all(tbl regclass, columns name[] DEFAULT NULL)
-RETURNS boolean LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    RETURN EXISTS (
-        SELECT FROM pg_class c, pg_roles r
-        WHERE c.oid = tbl AND r.rolname = topes.caller()
-          AND has_schema_privilege(r.oid, c.relnamespace, 'USAGE')
-          AND (has_table_privilege(r.oid, c.oid, 'SELECT') OR columns <@ ARRAY(
-              SELECT attname FROM pg_attribute
-              WHERE attrelid = c.oid AND has_column_privilege(r.oid, c.oid, attnum, 'SELECT')))
-          AND (NOT c.relrowsecurity OR r.rolsuper OR r.rolbypassrls
-              OR pg_has_role(r.oid, c.relowner, 'USAGE') AND NOT c.relforcerowsecurity));
-END $$;
-COMMENT ON FUNCTION topes.may_read_all IS
-    'Whether the caller may see every row of a table, in all its columns or in these';

@@ -1,5 +1,8 @@
 -- Finding what uses a format. All of it is read from PostgreSQL's own catalogs, so nothing can go
 -- stale when a column is renamed or a table is dropped.
+--
+-- The search is for helpful errors, and cannot be complete: a function may reach check_pattern
+-- through a cast, an operator or dynamic SQL. A restore does not rely on it: see 28_restoring.sql.
 
 CREATE OR REPLACE FUNCTION topes.checkers() RETURNS name[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -69,7 +72,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp SET standard_conformin
         SELECT oid, proname, coalesce(pg_get_function_sqlbody(oid), prosrc) AS body
         FROM pg_proc p
         WHERE pronamespace NOT IN ('pg_catalog'::regnamespace, 'topes'::regnamespace)
-          AND proname <> ALL (topes.checkers()) AND NOT starts_with(proname, 'topes_')
+          AND NOT topes.is_member(tableoid, oid)
     ), wrappers AS (
         SELECT oid, proname, fmt FROM bodies, topes.named_in(body) AS fmt
         UNION
@@ -98,11 +101,6 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
             SELECT oid, 'value' FROM pg_type WHERE typbasetype = type
             UNION ALL
             SELECT typarray, 'unnest(value)' FROM pg_type WHERE oid = type AND typarray <> 0
-            UNION ALL
-            SELECT rngtypid, 'unnest(ARRAY[lower(value), upper(value)])'
-            FROM pg_range WHERE rngsubtype = type
-            UNION ALL
-            SELECT rngmultitypid, 'unnest(value)' FROM pg_range WHERE rngtypid = type
             UNION ALL
             SELECT reltype, format('(value).%I', attname)
             FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
@@ -148,4 +146,3 @@ JOIN pg_depend d ON refclassid = 'pg_type'::regclass AND refobjid = contypid
 JOIN pg_class r ON d.classid = r.tableoid AND d.objid = r.oid AND relkind IN ('r', 'p', 'f')
 JOIN pg_attribute ON attrelid = r.oid AND attnum = d.objsubid;
 COMMENT ON VIEW topes.enforced IS 'Which format is enforced on which column, and how';
-GRANT SELECT ON topes.enforced TO PUBLIC;

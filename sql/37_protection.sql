@@ -1,29 +1,11 @@
--- Keeping stored rows and formats in agreement. A restore checks every row against its validated
--- constraints, and loses the whole table if one fails. So an edit holds off the writers of the
--- tables that use the format, and then checks their rows as that restore would.
+-- Keeping stored rows and formats in agreement. An edit holds off the writers of the tables that
+-- are known to use the format, checks their rows, and is refused if one would be invalid.
 
--- An edit cannot see a constraint that is not yet committed, so it takes turns with those that
--- add one.
+-- An edit cannot see a guard that is not yet committed, so it takes turns with topes_enforce.
 CREATE OR REPLACE FUNCTION topes.hold_off_edits() RETURNS void
 LANGUAGE sql
 RETURN pg_advisory_xact_lock_shared('topes.formats'::regclass::integer, 0);
 COMMENT ON FUNCTION topes.hold_off_edits IS 'Makes edits of formats wait for this transaction';
-
-CREATE OR REPLACE FUNCTION topes.before_ddl() RETURNS event_trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    IF current_query() ~* 'check_pattern' THEN
-        PERFORM topes.hold_off_edits();
-    END IF;
-END $$;
-COMMENT ON FUNCTION topes.before_ddl IS 'Holds off edits while a hand-written check is added';
-
-DO $$ BEGIN
-    CREATE EVENT TRIGGER topes_before_ddl ON ddl_command_start
-    WHEN TAG IN ('CREATE TABLE', 'ALTER TABLE', 'CREATE DOMAIN', 'ALTER DOMAIN')
-    EXECUTE FUNCTION topes.before_ddl();
-EXCEPTION WHEN duplicate_object THEN  -- An update.
-END $$;
 
 CREATE OR REPLACE FUNCTION topes.guarded_tables(fmt text)
 RETURNS TABLE (tbl regclass, guard name, validated boolean, shown text, breach text)
@@ -40,7 +22,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
              WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attnum > 0),
             -- What topes_enforce adds would raise at the first row, and so could not count them.
             coalesce(
-                (SELECT 'NOT ' || topes.passing($1, topes.as_text(tbl, col), threshold)
+                (SELECT 'NOT ' || topes.passing($1, format('%I::text', col), threshold)
                  FROM topes.enforced
                  WHERE managed AND (tbl, name, method) = (conrelid, conname, 'check')),
                 breach)
@@ -62,9 +44,8 @@ COMMENT ON FUNCTION topes.guarded_tables IS
 CREATE OR REPLACE FUNCTION topes.passing(
     fmt text, expression text, threshold float8, is_bulk text DEFAULT 'true')
 RETURNS text LANGUAGE sql STABLE
-RETURN format('(%s AND %s(%s) OR %s(%3$s) %5$s)',
-    is_bulk, topes.routine('valid', topes.key(fmt)), expression,
-    topes.routine('gate', topes.key(fmt)),
+RETURN format('(CASE WHEN %s THEN topes.inlined(%L, %L, %s) ELSE topes.gate(%2$L, %4$s) END %5$s)',
+    is_bulk, topes.key(fmt), fmt, expression,
     CASE WHEN threshold > 0 THEN format('>= %L::float8', threshold) ELSE '> ''0''::float8' END);
 COMMENT ON FUNCTION topes.passing IS 'The condition for a value that enforcement lets in';
 
@@ -78,7 +59,7 @@ RETURN format($$
             || CASE WHEN count > 1 THEN format(' (%%s rows)', count) ELSE '' END, ', '),
         CASE WHEN max(total) > sum(count) THEN ' and more' END)
     FROM (
-        SELECT left(concat_ws(', ', %s), 1000) COLLATE "C" AS value,
+        SELECT topes.beginning(concat_ws(', ', %s), 255) COLLATE "C" AS value,
             count(*), sum(count(*)) OVER () AS total
         FROM %s WHERE %s GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10) AS commonest
     HAVING count(*) > 0$$, coalesce(shown, 'ctid'), source, breach);
@@ -87,18 +68,23 @@ COMMENT ON FUNCTION topes.census IS
 
 -- A constraint can call any function of its table's owner, so it must run with that role's rights
 -- and no more. The block is always rolled back, with whatever such a function did.
-CREATE OR REPLACE FUNCTION topes.ask_as_owner(tbl regclass, query text, OUT answer text)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET row_security = off AS $$
+CREATE OR REPLACE FUNCTION topes.ask_as_owner(
+    tbl regclass, shown text, breach text, OUT answer text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     relation pg_class := (SELECT c FROM pg_class c WHERE oid = tbl);
+    source text := 'ONLY ' || tbl;
 BEGIN
+    -- A superuser's view shows the owner the rows that it has hidden from itself.
     IF relation.relforcerowsecurity THEN
-        EXECUTE format('ALTER TABLE %s NO FORCE ROW LEVEL SECURITY', tbl);
+        EXECUTE format('CREATE VIEW topes.fleeting AS SELECT *, tableoid, ctid FROM %s; '
+            'GRANT SELECT ON topes.fleeting TO %s', source, relation.relowner::regrole);
+        source := 'topes.fleeting';
     END IF;
     CREATE FUNCTION topes.fleeting(query text, OUT answer text) LANGUAGE plpgsql SECURITY DEFINER
     AS 'BEGIN EXECUTE query INTO answer; END';
     EXECUTE format('ALTER FUNCTION topes.fleeting OWNER TO %s', relation.relowner::regrole);
-    EXECUTE 'SELECT topes.fleeting($1)' INTO answer USING query;
+    EXECUTE 'SELECT topes.fleeting($1)' INTO answer USING topes.census(source, shown, breach);
     RAISE SQLSTATE 'TPUND';
 EXCEPTION
     WHEN SQLSTATE 'TPUND' THEN
@@ -113,8 +99,6 @@ COMMENT ON FUNCTION topes.ask_as_owner IS 'Runs a census of all of a table''s ro
 
 CREATE OR REPLACE FUNCTION topes.hold_off_writers(fmt text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    tbl regclass;
 BEGIN
     IF current_setting('transaction_isolation') IN ('repeatable read', 'serializable') THEN
         RAISE invalid_transaction_state USING
@@ -124,9 +108,7 @@ BEGIN
             HINT = 'Change it after BEGIN ISOLATION LEVEL READ COMMITTED.';
     END IF;
     PERFORM pg_advisory_xact_lock('topes.formats'::regclass::integer, 0);
-    FOR tbl IN SELECT DISTINCT g.tbl FROM topes.guarded_tables(fmt) g ORDER BY 1 LOOP
-        EXECUTE format('LOCK ONLY %s IN SHARE MODE', tbl);
-    END LOOP;
+    PERFORM topes.lock(ARRAY(SELECT DISTINCT tbl FROM topes.guarded_tables(fmt)), 'SHARE');
 END $$;
 COMMENT ON FUNCTION topes.hold_off_writers IS 'Locks the tables that may check by a format';
 
@@ -152,7 +134,7 @@ DECLARE
     failures text;
 BEGIN
     FOR g IN SELECT * FROM topes.guarded_tables(fmt) WHERE validated LOOP
-        failures := topes.ask_as_owner(g.tbl, topes.census('ONLY ' || g.tbl, g.shown, g.breach));
+        failures := topes.ask_as_owner(g.tbl, g.shown, g.breach);
         IF failures IS NOT NULL THEN
             RAISE USING
                 ERRCODE = CASE WHEN topes.english_if_saved(fmt) IS NULL
@@ -174,23 +156,26 @@ CREATE OR REPLACE FUNCTION topes.change(fmt text, english text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     earlier text := topes.english_if_saved(fmt);
+    -- A subscriber follows an edit that the publisher has checked and numbered. To refuse it would
+    -- stop all replication.
+    is_own_edit boolean := earlier IS NOT NULL
+        AND current_setting('session_replication_role') <> 'replica';
 BEGIN
+    IF EXISTS (SELECT FROM topes.strays()) THEN
+        PERFORM topes.regenerate();
+    END IF;
     IF earlier IS NOT DISTINCT FROM english THEN
         RETURN;
-    ELSIF earlier IS NULL THEN
-        PERFORM topes.generate(fmt, english);
-        RETURN;
+    ELSIF is_own_edit THEN
+        PERFORM topes.hold_off_writers(fmt);
     END IF;
-    PERFORM topes.hold_off_writers(fmt);
     IF english IS NULL THEN
         PERFORM topes.require_unused(fmt);
-        PERFORM topes.discard(fmt);
-    ELSE
-        PERFORM topes.generate(fmt, english);
     END IF;
-    PERFORM topes.require_rows_to_pass(fmt);
-    -- A subscriber gets the publisher's versions, if it wants any.
-    IF current_setting('session_replication_role') <> 'replica' THEN
+    PERFORM topes.generate(topes.key(fmt), english);
+    PERFORM topes.pack_format(topes.key(fmt), english, gained => ARRAY[earlier]);
+    IF is_own_edit THEN
+        PERFORM topes.require_rows_to_pass(fmt);
         INSERT INTO topes.versions
         SELECT fmt, coalesce(max(version), 0) + 1, earlier, now(), topes.caller()
         FROM topes.versions WHERE name = fmt COLLATE "C";
@@ -198,6 +183,3 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.change IS
     'Creates, edits or (for NULL) drops a format''s functions, safely';
-
-REVOKE ALL ON FUNCTION topes.ask_as_owner, topes.hold_off_writers, topes.require_unused,
-    topes.require_rows_to_pass, topes.change FROM PUBLIC;

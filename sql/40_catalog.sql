@@ -41,7 +41,22 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.after_change IS 'Brings a format''s functions in step with its row';
 
-REVOKE ALL ON FUNCTION topes.before_change, topes.after_change FROM PUBLIC;
+CREATE OR REPLACE FUNCTION topes.pack_versions(fmt text, lost text DEFAULT NULL) RETURNS void
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    SELECT topes.pack_format(key, topes.read_parcel('format_' || key) ->> 'format',
+        ARRAY(SELECT format FROM topes.versions WHERE name = fmt COLLATE "C"), lost)
+    FROM topes.key(fmt) AS key
+$$;
+COMMENT ON FUNCTION topes.pack_versions IS 'Puts the earlier versions of a format in its parcel';
+
+CREATE OR REPLACE FUNCTION topes.after_version() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    LOCK topes.formats IN SHARE UPDATE EXCLUSIVE MODE;
+    PERFORM topes.pack_versions(coalesce(OLD.name, NEW.name), lost => OLD.format);
+    RETURN NULL;
+END $$;
+COMMENT ON FUNCTION topes.after_version IS 'Brings a format''s parcel in step with its versions';
 
 CREATE OR REPLACE TRIGGER before_statement
 BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON topes.formats
@@ -57,6 +72,11 @@ ALTER TABLE topes.formats
     ENABLE ALWAYS TRIGGER before_statement,
     ENABLE ALWAYS TRIGGER before_row,
     ENABLE ALWAYS TRIGGER after_row;
+
+CREATE OR REPLACE TRIGGER after_row AFTER INSERT OR UPDATE OR DELETE ON topes.versions
+FOR EACH ROW EXECUTE FUNCTION topes.after_version();
+
+ALTER TABLE topes.versions ENABLE ALWAYS TRIGGER after_row;
 
 CREATE OR REPLACE FUNCTION @extschema@.topes_save(name text, format text) RETURNS text
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$

@@ -1,20 +1,33 @@
 -- Scoring values, and refusing them.
 
-CREATE OR REPLACE FUNCTION topes.located(value text, relation regclass, column_name text)
-RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
-RETURN concat('value ', topes.quoted(value),
-    ' in column ' || topes.quoted(column_name) || ' of ' || relation::text);
-COMMENT ON FUNCTION topes.located IS 'A value for a message, with its column if that is known';
+-- A reason quotes the value, so the two are withheld together. A check that was written by hand
+-- does not say which table it is on: it may be any that the transaction is writing to.
+CREATE OR REPLACE FUNCTION topes.complaint(
+    fmt text, value text, relation regclass, column_name text, OUT subject text, OUT reason text)
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    place text := ' in column ' || topes.quoted(column_name) || ' of ' || relation::text;
+BEGIN
+    IF topes.may_see(relation, column_name::name COLLATE "C") OR relation IS NULL AND NOT EXISTS (
+        SELECT FROM topes.tables_being_written() AS tbl WHERE NOT topes.may_see(tbl, NULL))
+    THEN
+        subject := concat('value ', topes.quoted(value), place);
+        reason := topes.ask('checking.explain', fmt, value);
+    ELSE
+        subject := concat('a value', place);
+        reason := 'The value and the reason are shown only to a role that may read the value.';
+    END IF;
+END $$;
+COMMENT ON FUNCTION topes.complaint IS 'What a message may say of a value, and of what is wrong';
 
 CREATE OR REPLACE FUNCTION topes.refuse(fmt text, value text,
     relation regclass DEFAULT NULL, column_name text DEFAULT NULL, guard text DEFAULT NULL)
 RETURNS float8 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    english text := topes.english(fmt);
-    example text := topes.call('checking.example', ARRAY[english]);
-    message text := format('%s does not match format %s',
-        topes.located(value, relation, column_name), topes.quoted(fmt));
-    detail text := topes.call('checking.explain', ARRAY[english, value]);
+    example text := topes.call('checking.example', ARRAY[topes.english(fmt)]);
+    complaint record := topes.complaint(fmt, value, relation, column_name);
+    message text := format('%s does not match format %s', complaint.subject, topes.quoted(fmt));
+    detail text := complaint.reason;
     hint text := concat('A valid value looks like ' || example || '. ',
         format('To read the format: SELECT topes_describe(%L);', fmt));
     names text[];
@@ -50,18 +63,19 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.require IS 'The score, or an error if it is below the threshold';
 
--- The planner inlines this only while it has no SET, is not STRICT and has no sub-select. The body
--- is a string so that topes.score is resolved anew for each plan. For a name that is not constant,
--- topes.score would bring in every format.
+-- The planner inlines this only while it has no SET, is not STRICT and has no sub-select. For a
+-- name that is not constant, topes.inlined would bring in every format. In a restore, a score below
+-- 1 must go through topes.look_up, which knows the format's earlier versions.
 CREATE OR REPLACE FUNCTION @extschema@.check_pattern(
     fmt text, value text, threshold float8 DEFAULT -1)
 RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
-        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE THEN CASE
-            WHEN topes.is_constant(fmt) THEN topes.score(topes.key(fmt), fmt, value)
+        WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE
+         AND NOT topes.is_planning_for_dump() THEN CASE
+            WHEN topes.is_constant(fmt) THEN topes.inlined(topes.key(fmt), fmt, value)
             ELSE topes.look_up(fmt, value) END
         WHEN topes.is_constant(fmt) AND threshold OPERATOR(pg_catalog.<=) 1
-         AND topes.score(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
+         AND topes.inlined(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
         ELSE topes.require(fmt, value, threshold)
     END
 $$;
@@ -90,7 +104,7 @@ BEGIN
             HINT = 'Use BEFORE INSERT OR UPDATE ... FOR EACH ROW '
                    'EXECUTE FUNCTION topes_check(''column'', ''format'').';
     END IF;
-    EXECUTE format('SELECT ($1).%I::text', column_name) INTO value USING NEW;
+    value := topes.cell(TG_RELID, column_name::name, NEW);
     score := topes.look_up(fmt, value);
     IF score = 0 OR (TG_NARGS = 3 AND topes.is_below(score, TG_ARGV[2]::float8)) THEN
         PERFORM topes.refuse(fmt, value, TG_RELID, column_name, TG_NAME);

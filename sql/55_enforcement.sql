@@ -6,14 +6,16 @@ CREATE OR REPLACE FUNCTION topes.admit(
 RETURNS boolean LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     score float8 := topes.look_up(fmt, value);
+    complaint record;
 BEGIN
     IF score = 0 OR score < threshold THEN
         PERFORM topes.refuse(fmt, value, tbl, col, guard);
     ELSIF warn AND score < 1 THEN
+        complaint := topes.complaint(fmt, value, tbl, col);
         RAISE WARNING USING
             MESSAGE = format('%s is questionable for format %s',
-                topes.located(value, tbl, col), topes.quoted(fmt)),
-            DETAIL = topes.ask('checking.explain', fmt, value);
+                complaint.subject, topes.quoted(fmt)),
+            DETAIL = complaint.reason;
     END IF;
     RETURN true;
 END $$;
@@ -42,15 +44,15 @@ CREATE OR REPLACE FUNCTION topes.admit_change() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     col name := topes.trigger_column(TG_RELID, TG_NAME);
-    value text;
-    earlier text;
+    value text := topes.cell(TG_RELID, col, NEW);
 BEGIN
-    EXECUTE format('SELECT ($1).%1$I::text, ($2).%1$I::text', col)
-    INTO value, earlier USING NEW, OLD;
-    IF value IS DISTINCT FROM earlier THEN
-        PERFORM topes.admit(
-            TG_ARGV[0], value, TG_RELID, col, TG_NAME, TG_ARGV[1]::float8, TG_ARGV[2]::boolean);
+    IF TG_OP = 'UPDATE' THEN
+        IF value COLLATE "C" = topes.cell(TG_RELID, col, OLD) THEN
+            RETURN NULL;
+        END IF;
     END IF;
+    PERFORM topes.admit(
+        TG_ARGV[0], value, TG_RELID, col, TG_NAME, TG_ARGV[1]::float8, TG_ARGV[2]::boolean);
     RETURN NULL;
 END $$;
 COMMENT ON FUNCTION topes.admit_change IS 'What a trigger from topes_enforce calls for a low score';
@@ -62,8 +64,14 @@ DECLARE
     value text := topes.as_text(tbl, col);
     failures text;
 BEGIN
-    EXECUTE topes.census(tbl::text, value, format('CASE WHEN %s THEN true ELSE NOT %s END',
-        topes.too_long(value), topes.passing(fmt, value, threshold))) INTO failures;
+    -- The block is rolled back, to let go of the scan's lock. Two transactions that each held one
+    -- would deadlock when they came to alter the table.
+    BEGIN
+        EXECUTE topes.census(tbl::text, value, format('CASE WHEN %s THEN true ELSE NOT %s END',
+            topes.too_long(value), topes.passing(fmt, value, threshold))) INTO failures;
+        RAISE SQLSTATE 'TPUND';
+    EXCEPTION WHEN SQLSTATE 'TPUND' THEN
+    END;
     IF failures IS NOT NULL THEN
         RAISE check_violation USING
             MESSAGE = format('column %s of %s has values that do not match format %s',
@@ -84,11 +92,13 @@ DECLARE
 BEGIN
     SELECT method, name INTO guard FROM topes.enforced e
     WHERE (e.tbl, e.col) = (release.tbl, release.col) AND managed AND NOT inherited;
-    IF FOUND THEN
-        EXECUTE format(CASE guard.method WHEN 'check' THEN 'ALTER TABLE %s DROP CONSTRAINT %I'
-            ELSE 'DROP TRIGGER %2$I ON %1$s' END, tbl, guard.name);
+    IF NOT FOUND THEN
+        RETURN false;
     END IF;
-    RETURN FOUND;
+    PERFORM topes.lock_family(tbl, 'ACCESS EXCLUSIVE');
+    EXECUTE format(CASE guard.method WHEN 'check' THEN 'ALTER TABLE %s DROP CONSTRAINT %I'
+        ELSE 'DROP TRIGGER %2$I ON %1$s' END, tbl, guard.name);
+    RETURN true;
 END $$;
 COMMENT ON FUNCTION topes.release IS 'Removes what topes_enforce added to a column, if anything';
 
@@ -152,14 +162,17 @@ BEGIN
     method := topes.method_for(tbl, method);
     PERFORM topes.hold_off_edits();
     PERFORM topes.english(fmt);
-    IF NOT new_rows_only THEN
-        -- PostgreSQL checks the rows again for a constraint, so writers need not wait for this.
-        IF method = 'trigger' AND (SELECT relkind <> 'f' FROM pg_class WHERE oid = tbl) THEN
-            EXECUTE format('LOCK %s IN SHARE ROW EXCLUSIVE MODE', tbl);
-        END IF;
+    -- PostgreSQL checks the rows again for a constraint, so nothing need wait for the first scan.
+    IF method = 'check' AND NOT new_rows_only THEN
         PERFORM topes.require_column_to_pass(tbl, col, fmt, threshold);
     END IF;
     PERFORM topes.release(tbl, col);
+    PERFORM topes.lock_family(
+        tbl, CASE method WHEN 'check' THEN 'ACCESS EXCLUSIVE' ELSE 'SHARE ROW EXCLUSIVE' END);
+    PERFORM topes.release(tbl, col);  -- What another call added while this one waited.
+    IF method = 'trigger' AND NOT new_rows_only THEN
+        PERFORM topes.require_column_to_pass(tbl, col, fmt, threshold);
+    END IF;
     guard := topes.free_name(tbl, col);
     IF method = 'check' THEN
         EXECUTE format(
@@ -184,7 +197,7 @@ COMMENT ON FUNCTION @extschema@.topes_enforce IS
 CREATE OR REPLACE FUNCTION @extschema@.topes_release(tbl regclass, col name) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    PERFORM topes.as_text(tbl, col);
+    PERFORM topes.type_of(tbl, col);
     IF NOT topes.release(tbl, col) THEN
         RAISE undefined_object USING
             MESSAGE = format('topes_enforce has added nothing to column %s of %s',

@@ -90,10 +90,6 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN length(value) >= @secrets.shortest@::integer AND topes.has_secret_shape(value);
 COMMENT ON FUNCTION topes.is_secret_value IS 'Whether a value has a secret anywhere in it';
 
-CREATE OR REPLACE FUNCTION topes.is_card_number(value text) RETURNS boolean
-LANGUAGE sql STABLE PARALLEL SAFE RETURN topes.is_secret_value(value);
-COMMENT ON FUNCTION topes.is_card_number IS 'Whether a value has a card number or another secret';
-
 CREATE OR REPLACE FUNCTION topes.is_pin(name text, value text) RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN strpos(lower(name COLLATE "C"), @secrets.pincode@) > 0

@@ -1,10 +1,9 @@
--- Who is asking, and what they may do. No role has rights on the tables of forms: it reaches them
--- through functions that run as their owner and ask these questions first.
+-- Who is asking, and what they may do. Only the database's owner, who dumps them, has rights on
+-- the tables of forms. Others reach them through functions that ask these questions first.
 
 -- A right on a function, unlike a role, is dumped with the database and dropped with the extension.
 CREATE OR REPLACE FUNCTION topes.act_for_users() RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN true;
-REVOKE ALL ON FUNCTION topes.act_for_users FROM PUBLIC;
 COMMENT ON FUNCTION topes.act_for_users IS
     'A role that is granted EXECUTE on this may pose as any user of forms';
 
@@ -58,7 +57,7 @@ BEGIN
         RETURN true;
     END IF;
     SELECT * INTO watch FROM topes.watches w WHERE w.form = may_read_form.form;
-    RETURN topes.may_read_all(watch.tbl, watch.columns);
+    RETURN topes.may_read_all(watch.relation, watch.columns);
 END $$;
 COMMENT ON FUNCTION topes.may_read_form IS
     'False for a watched table that is gone, or that the caller may not read';
@@ -67,7 +66,7 @@ CREATE OR REPLACE FUNCTION topes.watch_named(name text) RETURNS topes.watches
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     RETURN (
-        SELECT w FROM topes.watches w JOIN pg_class c ON c.oid = w.tbl
+        SELECT w FROM topes.watches w JOIN pg_class c ON c.oid = w.relation
         WHERE name COLLATE "C" IN (w.form_name, 'public.' || w.form_name)
         ORDER BY w.form_name = name DESC LIMIT 1);
 END $$;

@@ -34,7 +34,8 @@ BEGIN
         SELECT id, author, name, field, value
         FROM numbered, known, jsonb_extract_path_text(one, name) AS value
         WHERE length(value) <= topes.longest_entry()
-          AND NOT topes.is_card_number(value) AND topes.fits_tie(fmt, value)
+          AND NOT topes.is_secret_value(value) AND NOT topes.is_pin(name, value)
+          AND topes.fits_tie(fmt, value)
     ), new_fields AS (
         INSERT INTO topes.fields SELECT field, form_key, form_name, name FROM known
         WHERE (SELECT true FROM topes.fields f WHERE f.field = known.field LIMIT 1) IS NULL
@@ -67,7 +68,7 @@ CREATE OR REPLACE FUNCTION @extschema@.topes_learn(
     form text, fields jsonb, user_id text DEFAULT NULL, space text DEFAULT 'public')
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF (topes.watch_named(topes.require_name('form', form))).tbl IS NOT NULL THEN
+    IF (topes.watch_named(topes.require_name('form', form))).relation IS NOT NULL THEN
         RAISE wrong_object_type USING
             MESSAGE = format('form %s is a watched table', topes.quoted(form)),
             HINT = 'Insert the row into the table.';
@@ -121,7 +122,7 @@ COMMENT ON FUNCTION @extschema@.topes_forget IS
 CREATE OR REPLACE FUNCTION @extschema@.topes_tie(form text, field text, fmt text) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    tbl regclass := (topes.watch_named(topes.require_name('form', form))).tbl;
+    tbl regclass := (topes.watch_named(topes.require_name('form', form))).relation;
     key bigint := topes.digest(topes.form_key(form), topes.require_name('field', field));
 BEGIN
     IF tbl IS NULL THEN
@@ -133,5 +134,3 @@ BEGIN
     INSERT INTO topes.ties SELECT key, fmt WHERE topes.english(fmt) IS NOT NULL;
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_tie IS 'Ties a field to a format, or unties it with NULL';
-
-REVOKE ALL ON FUNCTION topes.store, topes.erase FROM PUBLIC;

@@ -84,13 +84,13 @@ JOIN topes.fields a ON a.field = s.field
 JOIN topes.fields b ON b.field = s.other
 WHERE topes.may_read_form(a.form, a.form_name) AND topes.may_read_form(b.form, b.form_name)
 ORDER BY 1, 2, 3, 4;
-GRANT SELECT ON topes.mappings TO PUBLIC;
 COMMENT ON VIEW topes.mappings IS 'The mappings between the fields of forms';
 
 CREATE OR REPLACE VIEW topes.field_sources AS
 WITH tables AS MATERIALIZED (
-    SELECT form, tbl, relowner, user_column, topes.only_applications_write(tbl) AS believed
-    FROM topes.watches JOIN pg_catalog.pg_class c ON c.oid = tbl)
+    SELECT form, relation AS tbl, relowner, user_column,
+        topes.only_applications_write(relation) AS believed
+    FROM topes.watches JOIN pg_catalog.pg_class c ON c.oid = relation)
 SELECT field, form, tbl, relowner AS owner, tbl IS NOT NULL AND user_column IS NULL AS userless,
     coalesce(believed, true) AS believed
 FROM (SELECT DISTINCT field, form FROM topes.fields) AS fields LEFT JOIN tables USING (form);
@@ -215,6 +215,3 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_map IS
     'Finds new mappings between the fields of forms, and returns how many the caller can see';
-
-REVOKE ALL ON FUNCTION topes.link_shared_values, topes.try_on_history, topes.link_chains
-    FROM PUBLIC;

@@ -130,7 +130,10 @@ DECLARE
 BEGIN
     RETURN QUERY
     SELECT * FROM json_to_recordset(reply) AS s (value text, probability float8, source text)
-    WHERE starts_with(lower(s.value), lower(prefix COLLATE "default"));
+    WHERE starts_with(lower(s.value), lower(prefix COLLATE "default"))
+      -- A secret may have been stored before the list had it, or restored from an older dump.
+      AND NOT topes.is_secret_field(target) AND NOT topes.is_secret_value(s.value)
+      AND NOT topes.is_pin(target, s.value);
 END $$;
 COMMENT ON FUNCTION topes.predict IS 'What one form''s own submissions suggest';
 
@@ -202,6 +205,8 @@ BEGIN
         RAISE insufficient_privilege USING
             MESSAGE = format('permission denied for form %s', topes.quoted(form)),
             HINT = 'It is a watched table: you must be able to read all of its rows.';
+    ELSIF topes.is_secret_field(field) THEN
+        RETURN;  -- Not even through a mapping from a field with a harmless name.
     END IF;
     RETURN QUERY
     WITH direct AS MATERIALIZED (

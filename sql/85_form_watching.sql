@@ -33,9 +33,9 @@ DECLARE
     fields jsonb;
 BEGIN
     FOR watch IN SELECT * FROM topes.watches
-        WHERE tbl = TG_RELID OR tbl IN (SELECT pg_partition_ancestors(TG_RELID))
+        WHERE relation = TG_RELID OR relation IN (SELECT pg_partition_ancestors(TG_RELID))
     LOOP
-        EXECUTE 'SELECT ' || topes.row_as_fields(watch.tbl, watch.columns, '($1)')
+        EXECUTE 'SELECT ' || topes.row_as_fields(watch.relation, watch.columns, '($1)')
         INTO fields USING NEW;
         PERFORM topes.store_rows(watch, ARRAY[fields]);
     END LOOP;
@@ -46,7 +46,7 @@ COMMENT ON FUNCTION topes.learn_row IS 'Trigger that learns a new row of a watch
 CREATE OR REPLACE FUNCTION topes.learn_rows(tbl regclass, rows jsonb[]) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT topes.require_owner($1);
-    SELECT topes.store_rows(w, $2) FROM topes.watches w WHERE w.tbl = $1;
+    SELECT topes.store_rows(w, $2) FROM topes.watches w WHERE w.relation = $1;
 $$;
 COMMENT ON FUNCTION topes.learn_rows IS 'Learns rows for the owner of a watched table';
 
@@ -61,7 +61,8 @@ COMMENT ON FUNCTION topes.discard_watch IS 'Erases the model of a watched table'
 CREATE OR REPLACE FUNCTION topes.discard_dropped_watches() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT topes.discard_watch(form) FROM (
-        SELECT form FROM topes.watches WHERE NOT EXISTS (SELECT FROM pg_class WHERE oid = tbl)
+        SELECT form FROM topes.watches
+        WHERE NOT EXISTS (SELECT FROM pg_class WHERE oid = relation)
         UNION  -- A dump leaves out the watch of a dropped table, but not its submissions.
         SELECT form FROM topes.fields
         WHERE form <> topes.digest(0, form_name) AND form NOT IN (SELECT form FROM topes.watches)
@@ -69,22 +70,30 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
 $$;
 COMMENT ON FUNCTION topes.discard_dropped_watches IS 'Erases the models of tables that are gone';
 
+CREATE OR REPLACE FUNCTION topes.rename_watches() RETURNS void
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    UPDATE topes.watches SET tbl = relation::text
+    WHERE tbl <> relation::text AND EXISTS (
+        SELECT FROM pg_class WHERE oid = relation AND relpersistence <> 't')
+$$;
+COMMENT ON FUNCTION topes.rename_watches IS 'Gives each watch the name that its table has now';
+
 CREATE OR REPLACE FUNCTION topes.reset_watch(
     tbl regclass, name text, user_column name, columns name[])
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM topes.require_owner(tbl);
     PERFORM topes.discard_dropped_watches();
-    PERFORM topes.discard_watch(form) FROM topes.watches w WHERE w.tbl = $1;
-    IF (topes.watch_named(name)).tbl IS NOT NULL
+    PERFORM topes.discard_watch(form) FROM topes.watches w WHERE w.relation = $1;
+    IF (topes.watch_named(name)).relation IS NOT NULL
         OR EXISTS (SELECT FROM topes.fields WHERE form_name IN ($2, 'public.' || $2))
     THEN
         RAISE duplicate_object USING
             MESSAGE = format('form %s already exists', topes.quoted(name)),
             HINT = 'Give the table another name as a form, with form => ''name''.';
     ELSIF name IS NOT NULL THEN
-        INSERT INTO topes.watches
-        VALUES (topes.require_name('form', name), topes.digest(1, name), tbl, user_column, columns);
+        INSERT INTO topes.watches VALUES (topes.require_name('form', name),
+            topes.digest(1, name), tbl::text, user_column, columns);
     END IF;
 END $$;
 COMMENT ON FUNCTION topes.reset_watch IS
@@ -116,8 +125,9 @@ BEGIN
         columns := array_remove(columns || user_column, NULL);
     END IF;
     form := coalesce(form, regexp_replace(tbl::text, '^public[.]', ''));
+    -- Writers are held back until the existing rows are read, so that none is missed.
+    PERFORM topes.lock_family(tbl, 'SHARE ROW EXCLUSIVE');
     PERFORM topes.reset_watch(tbl, form, user_column, columns);
-    -- The trigger's lock holds writers back until the existing rows are read, so none is missed.
     EXECUTE format('CREATE OR REPLACE TRIGGER topes_watch AFTER INSERT ON %s
         FOR EACH ROW EXECUTE FUNCTION topes.learn_row()', tbl);
     EXECUTE format('ALTER TRIGGER topes_watch ON %s DEPENDS ON EXTENSION topes', tbl);
@@ -139,6 +149,7 @@ COMMENT ON FUNCTION @extschema@.topes_watch IS
 CREATE OR REPLACE FUNCTION @extschema@.topes_unwatch(tbl regclass, erase boolean DEFAULT false)
 RETURNS void LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM topes.lock_family(tbl, 'ACCESS EXCLUSIVE');
     EXECUTE format('DROP TRIGGER IF EXISTS topes_watch ON %s', tbl);
     IF erase THEN
         PERFORM topes.reset_watch(tbl, NULL, NULL, NULL);
@@ -146,6 +157,3 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_unwatch IS
     'Stops learning from a table, and may erase its model';
-
-REVOKE ALL ON FUNCTION topes.store_rows, topes.discard_watch, topes.discard_dropped_watches
-    FROM PUBLIC;

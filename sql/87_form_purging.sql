@@ -30,6 +30,5 @@ BEGIN
     DELETE FROM topes.links WHERE field = ANY (emptied) OR other = ANY (emptied);
     RETURN erased;
 END $$;
-REVOKE ALL ON FUNCTION topes.erase_secrets FROM PUBLIC;
 COMMENT ON FUNCTION topes.erase_secrets IS
     'Erases the stored values that the list of secrets covers, and returns their number';

@@ -56,7 +56,7 @@ def server(request):
     with starting as started:
         started.run("createdb", "with_topes")
         started.run("psql", "-X", "-d", "with_topes", "-c", "CREATE EXTENSION topes CASCADE")
-        started.run("psql", "-X", "-c", "CREATE ROLE visitor; CREATE ROLE editor")
+        started.run("psql", "-X", "-c", "CREATE ROLE visitor; CREATE ROLE editor LOGIN")
         if request.config.getoption("--force-parallel"):
             force_parallel_plans(started)
         yield started

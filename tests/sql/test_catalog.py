@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.dumping import copy
+
 GENERATED = "SELECT count(*) FROM pg_proc WHERE proname ~ '^[a-z]+_.*_[0-9a-f]{16}$'"
 
 # Each gives the score of '1234', after its setup has run on the same connection.
@@ -138,6 +140,29 @@ def test_dropping_the_extension_leaves_nothing(db):
     assert db.one("""SELECT "My Tools".check_pattern('f', '1')""") == 1
 
 
+def test_the_extension_can_go_into_its_own_schema(db, new_database):
+    db.run("DROP EXTENSION topes; CREATE SCHEMA topes; CREATE EXTENSION topes SCHEMA topes")
+    db.run("""CREATE TABLE t AS SELECT '7' AS v;
+        SELECT topes.topes_save('f', '1 digit'), topes.topes_enforce('t', 'v', 'f')""")
+    target = new_database("TEMPLATE template0")
+    copy(db, target)
+    assert target.as_role("visitor").one("SELECT topes.check_pattern('f', '7')") == 1
+    assert target.error("INSERT INTO t VALUES ('x')").sqlstate == "23514"
+
+
+@pytest.mark.parametrize(
+    "tampering",
+    [
+        "ALTER SCHEMA topes OWNER TO visitor",
+        "GRANT CREATE ON SCHEMA topes TO PUBLIC",
+        "CREATE FUNCTION topes.digest(int, name) RETURNS int RETURN 0",
+    ],
+)
+def test_a_schema_that_others_have_had_a_hand_in_is_refused(db, tampering):
+    db.run(f"DROP EXTENSION topes; CREATE SCHEMA topes; {tampering}")
+    assert db.error("CREATE EXTENSION topes SCHEMA topes").sqlstate == "42P06"
+
+
 def test_every_function_has_a_comment(db):
     uncommented = """SELECT objid::regprocedure::text FROM pg_depend
         WHERE refobjid = (SELECT oid FROM pg_extension WHERE extname = 'topes')
@@ -151,6 +176,7 @@ def test_xml_goes_out_and_comes_back(db):
 
 
 def test_only_xml_needs_lxml(db):
+    db.run("SET max_parallel_workers_per_gather = 0")  # A worker would have a Python of its own.
     db.run("""DO $$ import sys; sys.modules["lxml"] = None $$ LANGUAGE plpython3u""")
     db.learn("f", ["12", "34"])
     assert db.explain("f", "x")

@@ -2,6 +2,8 @@ from collections import Counter
 
 import pytest
 
+from tests.dumping import WAYS, copy
+
 # Schemas on both sides of "topes", since a restore loads tables in the order of their names.
 SETUP = """
 CREATE SCHEMA a; CREATE SCHEMA z;
@@ -43,28 +45,7 @@ def source(db):
     return db
 
 
-def copy(source, target, dump_options=(), restore_options=None):
-    server, file = source.server, source.server.directory / f"{target.name}.dump"
-    server.run("pg_dump", *dump_options, "-f", file, source.name)
-    if restore_options is None:
-        server.run("psql", "-X", "-v", "ON_ERROR_STOP=1", "-d", target.name, "-f", file)
-    else:
-        server.run("pg_restore", "--exit-on-error", *restore_options, "-d", target.name, file)
-
-
-@pytest.mark.parametrize(
-    ("dump_options", "restore_options"),
-    [
-        ([], None),
-        (["--inserts"], None),
-        (["-Fc"], ["-j4"]),
-        (["-Fd", "-j4"], ["-j4"]),
-        (["-Fc"], ["--single-transaction", "--no-owner", "--no-acl"]),
-    ],
-)
-def test_a_restore_returns_everything(source, new_database, dump_options, restore_options):
-    target = new_database("TEMPLATE template0")
-    copy(source, target, dump_options, restore_options)
+def assert_restored(source, target):
     for table in TABLES:
         assert Counter(target.rows(f"TABLE {table}")) == Counter(source.rows(f"TABLE {table}"))
     for insert in REFUSED:
@@ -72,7 +53,72 @@ def test_a_restore_returns_everything(source, new_database, dump_options, restor
     assert target.python_calls("INSERT INTO a.address VALUES ('98011')") == 0
     target.save("postal", "1 to 5 digits")
     target.run("INSERT INTO a.address VALUES ('1')")
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_restore_returns_everything(source, new_database, way):
+    target = new_database("TEMPLATE template0")
+    copy(source, target, *WAYS[way])
+    assert_restored(source, target)
     target.run("DROP SCHEMA a, z CASCADE; DROP EXTENSION topes")
+
+
+@pytest.mark.parametrize("options", [[], ["--disable-triggers"]])
+def test_the_schema_and_the_data_can_be_restored_apart(source, new_database, options):
+    target = new_database("TEMPLATE template0")
+    copy(source, target, ["--schema-only"])
+    copy(source, target, ["--data-only", *options])
+    firing = "SELECT tgrelid::regclass::text, tgname, tgenabled FROM pg_trigger ORDER BY 1, 2"
+    assert target.rows(firing) == source.rows(firing)
+    assert_restored(source, target)
+
+
+def test_formats_that_are_loaded_with_triggers_off_are_compiled(db, new_database):
+    db.save("f", "5 digits")
+    target = new_database()
+    copy(db, target, ["--data-only", "--disable-triggers"])
+    assert target.score("f", "98011") == 1
+
+
+@pytest.mark.parametrize("selection", [["-t", "a.address", "-t", "a.enforced"], ["-n", "a"]])
+def test_a_dump_of_some_tables_keeps_their_rows_and_guards(source, new_database, selection):
+    target = new_database()
+    if "-t" in selection:
+        target.run("CREATE SCHEMA a")
+    copy(source, target, selection)
+    assert target.one("SELECT count(*) FROM a.address") == 1000
+    assert target.rows("TABLE a.enforced") == [("00001", "98011")]
+    assert target.error("INSERT INTO a.enforced VALUES ('98011')").sqlstate == "42704"
+    target.save("postal", "5 digits")
+    assert target.python_calls("INSERT INTO a.enforced VALUES ('98011', '98011')") == 0
+    assert target.error("INSERT INTO a.enforced VALUES ('1')").sqlstate == "23514"
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "UTF8"])
+def test_names_beyond_ascii_are_restored_from_sql_ascii(new_database, encoding):
+    source = new_database("TEMPLATE template0 ENCODING 'SQL_ASCII'")
+    source.run("CREATE EXTENSION topes CASCADE")
+    name = "\u00e9" * 12  # Its ninth byte is the first half of a letter.
+    source.save(name, '2 letters, followed by "\u00b0"')
+    source.run(f"""CREATE TABLE a (v text, w text CHECK (check_pattern('{name}', w) > 0));
+        SELECT topes_enforce('a', 'v', '{name}'); INSERT INTO a VALUES ('ab\u00b0', 'cd\u00b0')""")
+    target = new_database(f"TEMPLATE template0 ENCODING '{encoding}'")
+    copy(source, target)
+    assert target.rows("TABLE a") == source.rows("TABLE a")
+    assert target.error("INSERT INTO a VALUES ('ab')").sqlstate == "23514"
+
+
+@pytest.mark.parametrize("way", ["plain", "parallel"])
+def test_a_publication_keeps_the_catalog(source, new_database, way):
+    source.run("""SET client_min_messages = error;
+        CREATE PUBLICATION p FOR TABLE a.address, z.mixed, topes.formats;
+        CREATE PUBLICATION q; ALTER PUBLICATION q ADD TABLE topes.formats, topes.versions;
+        ALTER PUBLICATION q DROP TABLE topes.formats; ALTER PUBLICATION q RENAME TO r""")
+    published = "SELECT pubname, tablename FROM pg_publication_tables ORDER BY 1, 2"
+    first, second = new_database("TEMPLATE template0"), new_database("TEMPLATE template0")
+    copy(source, first, *WAYS[way])
+    copy(first, second, *WAYS[way])
+    assert second.rows(published) == source.rows(published)
 
 
 def test_a_clean_restore_over_the_same_database(source):

@@ -33,7 +33,7 @@ def test_a_refusal_names_the_table_column_part_and_an_example(db, method):
 
 def test_only_a_statement_of_many_rows_inlines_the_check(db, method):
     db.run(enforce(method))
-    gate = db.one("SELECT topes.routine('gate', topes.key('sku'))")
+    gate = "topes.gate"
     calls = "SELECT coalesce(pg_stat_get_xact_function_calls(%s::regproc), 0)"
     with db.connection.transaction():
         db.run("SET LOCAL track_functions = 'pl'")
@@ -146,3 +146,37 @@ def test_the_view_lists_what_was_written_by_hand(db):
 def test_bad_arguments_are_named(db, call, sqlstate):
     error = db.error(f"SELECT {call}")
     assert (error.sqlstate, bool(error.message_hint)) == (sqlstate, True)
+
+
+def test_a_guard_outlives_a_change_of_type_and_can_be_released(db):
+    db.run("ALTER TABLE item ALTER code TYPE varchar(9)")
+    db.save("f", "1 to 3 digits")
+    db.run("SELECT topes_enforce('item', 'code', 'f'); INSERT INTO item VALUES ('12')")
+    db.run("ALTER TABLE item ALTER code TYPE integer USING code::integer")
+    db.save("f", "2 digits")
+    assert db.error("INSERT INTO item VALUES (123)").sqlstate == "23514"
+    db.run("SELECT topes_release('item', 'code'); INSERT INTO item VALUES (123)")
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        enforce("check", column="made"),
+        enforce("trigger", column="made"),
+        *(
+            f"""CREATE TRIGGER c {when} INSERT OR UPDATE ON item
+                FOR EACH ROW EXECUTE FUNCTION topes_check('made', 'sku')"""
+            for when in ("BEFORE", "AFTER")
+        ),
+    ],
+    ids=["check", "trigger", "before", "after"],
+)
+def test_a_generated_column_is_guarded(db, guard):
+    has_virtual = db.connection.info.server_version >= 18_00_00
+    for kind in ["STORED", "VIRTUAL"] if has_virtual else ["STORED"]:
+        db.run(f"ALTER TABLE item ADD made char(9) GENERATED ALWAYS AS (upper(code)) {kind}")
+        db.run(guard)
+        db.run("INSERT INTO item VALUES ('kd-204'), (NULL)")
+        for change in ("INSERT INTO item VALUES ('x')", "UPDATE item SET code = 'x'"):
+            assert db.error(change).message_primary.startswith('value "X" in column "made"')
+        db.run("DROP TRIGGER IF EXISTS c ON item; ALTER TABLE item DROP made CASCADE")

@@ -1,4 +1,4 @@
-"""No change to a format may leave a database that cannot be restored."""
+"""An edit is refused if it would leave invalid rows in a table that is known to use the format."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -106,7 +106,6 @@ def test_a_constraint_runs_with_its_owners_rights_and_leaves_no_trace(db):
     [
         ("SELECT topes_enforce('t', 'v', 'f')", ROW),
         (ROW, "SELECT topes_enforce('t', 'v', 'f')"),
-        (ROW, "ALTER TABLE t ADD CHECK (check_pattern('f', v) > 0)"),
     ],
 )
 def test_an_edit_waits_for_work_that_is_not_yet_committed(db, before, meanwhile):

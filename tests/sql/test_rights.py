@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from topes_py.server import install
 
 SETUP = """
 SELECT topes_save('f', '5 digits'), topes_save('g', '1 digit'), topes_save('g', '2 digits');
@@ -12,6 +16,7 @@ CHANGES = [
     "SELECT topes_drop('g')",
     "SELECT topes_revert('g')",
 ]
+KINDS = ["TABLES", "SEQUENCES", "FUNCTIONS", "TYPES", "SCHEMAS"]
 READINGS = [
     "SELECT check_pattern('f', '1234'), check_pattern('f', '12345', 1), topes_explain('f', 'x')",
     "SELECT topes_reformat('f', ' 12345'), topes_to_sql('f', 'v'), topes_builtin('uuid')",
@@ -77,3 +82,38 @@ def test_a_hostile_search_path_changes_nothing(db, visitor):
     assert victim.error("INSERT INTO empty VALUES ('1')").column_name == "v"
     assert victim.error("SELECT topes_save('f', '4 digits')").sqlstate == "23514"
     assert victim.error("SELECT topes_drop('f')").sqlstate == "2BP01"
+
+
+RIGHTS = """SELECT pg_describe_object(classid, objid, 0), grantee::regrole::text, privilege_type
+    FROM pg_depend LEFT JOIN pg_proc p ON p.oid = objid LEFT JOIN pg_class c ON c.oid = objid
+    LEFT JOIN pg_namespace n ON n.oid = objid,
+    aclexplode(coalesce(relacl, nspacl, proacl, acldefault('f', proowner)))
+    WHERE refobjid = topes.extension() AND deptype = 'e' AND grantee <> 'postgres'::regrole
+    ORDER BY 1, 2, 3"""
+
+
+@pytest.mark.parametrize(
+    "defaults",
+    [
+        [f"GRANT ALL ON {kind} TO {role}" for kind in KINDS for role in ("visitor", "PUBLIC")],
+        ["IN SCHEMA public GRANT ALL ON FUNCTIONS TO visitor"],
+        [f"REVOKE ALL ON {kind} FROM PUBLIC" for kind in KINDS],
+    ],
+    ids=["grant", "in a schema", "revoke"],
+)
+def test_default_privileges_change_nothing(db, new_database, defaults):
+    other = new_database("TEMPLATE template0")
+    other.run("; ".join(f"ALTER DEFAULT PRIVILEGES {default}" for default in defaults))
+    other.run("CREATE EXTENSION topes CASCADE")
+    assert other.rows(RIGHTS) == db.rows(RIGHTS)
+    other.run("""SELECT topes_save('f', '1 digit'); CREATE TABLE t (v text);
+        SELECT topes_enforce('t', 'v', 'f'), topes_watch('t'); GRANT ALL ON t TO visitor""")
+    visitor = other.as_role("visitor")
+    visitor.run("INSERT INTO t VALUES ('1')")
+    assert visitor.error("INSERT INTO t VALUES ('x')").sqlstate == "23514"
+    assert visitor.error("TABLE topes.submissions").sqlstate == "42501"
+
+
+def test_rights_are_set_in_one_file():
+    files = install.SOURCES.glob("sql/*.sql")
+    assert not [file.name for file in files if re.search("(?m)^(GRANT|REVOKE)", file.read_text())]

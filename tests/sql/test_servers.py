@@ -43,8 +43,10 @@ def test_a_hot_standby_checks_audits_and_follows_edits(new_server):
     assert_enforced(standby)
 
 
-def test_logical_replication_carries_rows_and_formats(new_server):
-    publisher, subscriber = new_server(wal_level="logical"), new_server()
+@pytest.mark.parametrize("isolation", ["read committed", "repeatable read"])
+def test_logical_replication_carries_rows_and_formats(new_server, isolation):
+    publisher = new_server(wal_level="logical")
+    subscriber = new_server(default_transaction_isolation=isolation)
     publisher.run(SCHEMA + ROWS)
     publisher.run("CREATE PUBLICATION p FOR TABLE t, topes.formats, topes.versions")
     subscriber.run(SCHEMA)

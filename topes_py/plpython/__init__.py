@@ -30,7 +30,8 @@ class Reply(NamedTuple):
     hint: str | None = None
 
 
-def serve(action: str, arguments: list[str], examples: list[Any] | None) -> Reply:
+def serve(_plpy: object, action: str, arguments: list[str], examples: list[Any] | None) -> Reply:
+    """Its parameters cannot change: an earlier release's SQL calls it until that is updated."""
     try:
         if examples is None:
             return Reply(_find(action)(*arguments))

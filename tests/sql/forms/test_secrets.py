@@ -50,6 +50,7 @@ def without_a_list(db):
     stubs = {
         "is_secret_field(name text)": "boolean RETURN false",
         "has_secret_shape(value text)": "boolean RETURN false",
+        "is_pin(name text, value text)": "boolean RETURN false",
         "secrets_in_context(fields jsonb)": "text[] RETURN '{}'::text[]",
     }
     definition = "SELECT pg_get_functiondef(%s::regproc)"
@@ -72,3 +73,22 @@ def test_secrets_that_are_already_stored_can_be_erased(forms, db):
     assert stored == [{"city": "Oslo"}, {"note": "hello"}]
     assert sorted(db.column("SELECT term FROM topes.cells")) == ["hello", "oslo"]
     assert sorted(db.column("SELECT name FROM topes.fields")) == ["city", "note"]
+
+
+@pytest.mark.parametrize("method", ["auto", "foam"])
+def test_secrets_that_are_already_stored_are_kept_but_never_suggested(forms, db, method):
+    fields = {"city": "Oslo", **OLD_SECRETS}
+    with without_a_list(db):
+        for user in "abcde":
+            forms.learn("f", user, **fields)
+            forms.learn("g", user, f1=fields["passport"], f2=fields["note"])
+        forms.learn("f", "u", **fields)
+        db.run("SELECT topes_map()")
+        assert forms.values("g", "f1", "a", method=method) == [fields["passport"]]
+    for name in OLD_SECRETS:
+        assert forms.values("f", name, "u", method=method) == []
+    assert forms.values("g", "f2", "u", method=method) == []
+    sources = [source for _, _, source in forms.suggest("g", "f1", "u", method=method)]
+    assert "mapping f.passport" not in sources
+    assert forms.values("f", "city", "u", method=method) == ["Oslo"]
+    assert fields in db.column("SELECT fields FROM topes.submissions")

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
+from tests.dumping import copy
 from topes_py.server import cluster
 
 ROWS = "INSERT INTO trips SELECT 'u' || n, '{}', '{}', 'x' FROM generate_series(1, 5) n"
@@ -43,16 +44,44 @@ def test_a_dropped_table_is_forgotten(forms, db, trips):
     assert db.rows("TABLE topes.submissions") == []
 
 
-def test_a_restore_keeps_the_model_and_the_watch(db, trips, new_database):
-    target, file = new_database("TEMPLATE template0"), db.server.directory / "forms.dump"
-    db.server.run("pg_dump", "-Fc", "-f", file, db.name)
-    db.server.run("pg_restore", "--exit-on-error", "-j4", "-d", target.name, file)
+@pytest.mark.parametrize("dumps", [[[]], [["-s"], ["-a"]], [["-s"], ["-a", "--disable-triggers"]]])
+def test_a_restore_keeps_the_model_and_the_watch(db, trips, new_database, dumps):
+    target = new_database("TEMPLATE template0")
+    for options in dumps:
+        copy(db, target, ["-Fc", *options], ["-j4"] if not options else [])
     ask = "SELECT * FROM topes_suggest('trips', 'state', '{}', 'u1')"
     assert target.rows(ask) == db.rows(ask) != []
     target.run(ROWS.format("Reno", "NV"))
     assert target.one("SELECT count(*) FROM topes.submissions") == 15
     target.run("DROP EXTENSION topes")
     assert target.rows("SELECT tgname FROM pg_trigger WHERE tgrelid = 'trips'::regclass") == []
+
+
+@pytest.mark.parametrize(
+    ("change", "options"),
+    [
+        ("CREATE TEMP TABLE other (v text); SELECT topes_watch('other')", []),
+        ("CREATE TABLE other (v text); SELECT topes_watch('other')", ["-T", "other"]),
+        ("CREATE TABLE other (v text); SELECT topes_watch('other'); DROP TABLE other", []),
+        ('ALTER TABLE trips RENAME TO "T"; CREATE TABLE trips (v text)', []),
+        ("CREATE SCHEMA a; ALTER TABLE trips SET SCHEMA a; ALTER SCHEMA a RENAME TO z", []),
+    ],
+)
+def test_a_watch_is_restored_whatever_becomes_of_tables(db, trips, new_database, change, options):
+    db.run(change)
+    target = new_database("TEMPLATE template0")
+    copy(db, target, options)
+    watched = "SELECT relation::text FROM topes.watches WHERE form_name = 'trips'"
+    assert target.one(watched) == db.one(watched)
+    assert target.one("SELECT count(*) FROM topes_suggest('trips', 'state', '{}', 'u1')") == 2
+
+
+def test_a_published_database_can_forget_and_map(forms, db, trips):
+    db.run("SET client_min_messages = error; CREATE PUBLICATION p FOR ALL TABLES")
+    forms.learn("f", "u1", town="Boston")
+    db.run("SELECT topes_map(); SELECT topes_forget('u1'); SELECT topes_map()")
+    db.run("SELECT topes_unwatch('trips', erase => true)")
+    assert db.rows("TABLE topes.cells") == []
 
 
 def test_eight_open_transactions_never_wait(db):
