@@ -5,7 +5,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN @extschema@.check_pattern(fmt, value, -1) < 1
     THEN topes.ask('cleaning.reformat', fmt, value) WHEN fmt IS NOT NULL THEN value END;
 COMMENT ON FUNCTION @extschema@.topes_reformat IS
-    'A value in the usual shape, or NULL if that takes a guess';
+    'A value in the usual shape, or NULL if that could change what it says';
 
 CREATE OR REPLACE FUNCTION topes.values_of(tbl regclass, col name) RETURNS text
 LANGUAGE sql STABLE

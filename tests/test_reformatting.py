@@ -149,6 +149,9 @@ def test_a_value_never_becomes_one_that_may_say_something_else(pair):
     [
         ("ca_postal", "t4r2b7", "T4R 2B7"),
         ("ca_postal", "T4R 2B", None),
+        ("us_postal", "98 011", "98011"),
+        ("email", "ann@example .org", "ann@example.org"),
+        ("email", "ann@example.org. Thanks", None),
         ("uk_postal", "m11ae", "M1 1AE"),
         ("uk_postal", "sw1a 1pa", "SW1A 1PA"),
         ("us_phone", "(415) 555\u20130123", "415-555-0123"),

@@ -45,7 +45,7 @@ class Format:
         return verdict.reason if verdict else None
 
     def reformat(self, value: str | None) -> str | None:
-        """The value in the usual shape, or None if that takes a guess."""
+        """The value in the usual shape, or None if that could change what it says."""
         from topes_py.reformatting import reformat
 
         text = _text(value)

@@ -31,6 +31,7 @@ _CODES = _compiled(
     _EIGHT_DIGITS + r"[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?[a-z\d]{1,3})?",  # An IBAN
 )
 _NOTATIONS = _CODES + _compiled(
+    r"\d\d ?\d{3}",  # A ZIP code, or a number with a space for its thousands: 98 011
     r"\d{5}[- ]?\d{4}",  # A ZIP+4 code. It is no range, since its second number is the shorter.
     # A North American phone number: (415) 555-0123. Dots count only if both are there.
     r"(?:\(\d{3}\)[- ]?|\d{3}(?:[/ ]| ?- ?))\d{3} ?-? ?\d{4}|\d{3}\.\d{3}\.\d{4}|\d{10}",

@@ -26,13 +26,17 @@ _HYPHEN = re.compile("[\u2010-\u2013\u2212]")
 # A comma in a list, as in "Reno,NV". One before a digit may be part of a number.
 _LIST_COMMA = re.compile(" ?, ?(?=[A-Za-z])")
 _SPACE_BY_SIGN = re.compile("(?<=[0-9]) (?=%$)|(?<=^[$\u00a3\u00a5\u20ac]) (?=[0-9])")
+# No word starts with a dot, so "ann@example .org" is one address. A space after one ends a sentence.
+_SPACE_IN_DOMAIN = re.compile(r"^([^@ ]+@[^@ ]+) (?=\.[A-Za-z])")
 
 
 def respacings(value: str) -> list[str]:
     """The value, and then the other ways to space it, from the smallest change to the largest."""
     tidied = tidy(value)
     texts = [value, value.strip(_PADDING), tidied]
-    if not is_address(value):
+    if is_address(value):
+        texts.append(_SPACE_IN_DOMAIN.sub(r"\1", tidied))
+    else:
         texts += [_LIST_COMMA.sub(comma, tidied) for comma in (", ", ",")]
         texts.append(_SPACE_BY_SIGN.sub("", tidied))
     return list(dict.fromkeys(texts))
