@@ -6,7 +6,8 @@ PG ?=
 BIN := .venv/bin
 VERSION_OPTION := $(if $(PG),--pg=$(PG))
 
-.PHONY: demo psql test test-browser test-installed test-packaging test-docker lint bench install
+.PHONY: demo psql lint bench install
+.PHONY: test test-browser test-parallel test-installed test-packaging test-docker
 
 demo: .venv/has-sandbox
 	@$(BIN)/python -m topes_py.server.sandbox $(VERSION_OPTION) -X -q -P pager=off -f demo/demo.sql
@@ -19,6 +20,10 @@ test: .venv/has-test
 
 test-browser: .venv/has-test .venv/has-browser
 	$(BIN)/pytest $(VERSION_OPTION) tests/browser
+
+# Version 16 is the last in which a parallel plan forbids subtransactions.
+test-parallel: .venv/has-test
+	$(BIN)/pytest --pg=16 --force-parallel tests/sql
 
 test-installed: .venv/has-test
 	$(BIN)/pytest --pg-config='$(PG_CONFIG)' tests/sql
