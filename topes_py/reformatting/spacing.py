@@ -26,7 +26,7 @@ _HYPHEN = re.compile("[\u2010-\u2013\u2212]")
 # A comma in a list, as in "Reno,NV". One before a digit may be part of a number.
 _LIST_COMMA = re.compile(" ?, ?(?=[A-Za-z])")
 _SPACE_BY_SIGN = re.compile("(?<=[0-9]) (?=%$)|(?<=^[$\u00a3\u00a5\u20ac]) (?=[0-9])")
-# No word starts with a dot, so "ann@example .org" is one address. A space after one ends a sentence.
+# No word starts with a dot, so "ann@example .org" is one address. A space after a dot may end it.
 _SPACE_IN_DOMAIN = re.compile(r"^([^@ ]+@[^@ ]+) (?=\.[A-Za-z])")
 
 
