@@ -27,11 +27,13 @@ COMMENT ON FUNCTION topes.run_gate IS 'The score by any saved format, or an erro
 -- A SET clause would cost each row as much again, so every name is qualified instead.
 CREATE OR REPLACE FUNCTION topes.look_up(fmt text, value text, OUT score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 AS $$
+DECLARE
+    key pg_catalog.text := topes.key(fmt);
 BEGIN
-    score := CASE WHEN fmt IS NOT NULL THEN topes.gate(topes.key(fmt), value) END;
+    score := CASE WHEN fmt IS NOT NULL THEN topes.gate(key, value) END;
     IF score OPERATOR(pg_catalog.<) 1 THEN
         score := coalesce(
-            CASE WHEN topes.has_dump_settings() THEN topes.restored_score(fmt, value, score) END,
+            CASE WHEN topes.has_dump_settings() THEN topes.restored_score(key, value, score) END,
             CASE WHEN score OPERATOR(pg_catalog.<) 0 THEN topes.run_gate(fmt, value) END,
             score);
     END IF;

@@ -15,17 +15,20 @@ BEGIN
         AND has_table_privilege(topes.caller(), 'topes.formats', 'UPDATE'))
     THEN
         RETURN false;
+    ELSIF ddl IS NOT NULL THEN
+        RETURN ddl <> 'REFRESH MATERIALIZED VIEW';
+    ELSIF pg_current_xact_id_if_assigned() IS NOT NULL THEN  -- Rows have been written already.
+        RETURN true;
     END IF;
-    RETURN coalesce(
-        ddl <> 'REFRESH MATERIALIZED VIEW', EXISTS (SELECT FROM topes.tables_being_written()));
+    RETURN EXISTS (SELECT FROM topes.tables_being_written());
 END $$;
 COMMENT ON FUNCTION topes.is_restoring IS 'Whether the statement at work is loading part of a dump';
 
 -- A dump of a few tables has no parcels. Its rows passed their checks once, and are let in.
-CREATE OR REPLACE FUNCTION topes.restored_score(fmt text, value text, score float8) RETURNS float8
+CREATE OR REPLACE FUNCTION topes.restored_score(key text, value text, score float8) RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    parcel jsonb := topes.read_parcel('format_' || topes.key(fmt));
+    parcel jsonb := topes.read_parcel('format_' || key);
     versions jsonb := parcel -> 'earlier';
     best float8 := 1;
 BEGIN

@@ -38,9 +38,7 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF NOT topes.has_dump_settings() THEN
         PERFORM topes.write_parcel('publications', topes.published());
-    ELSIF current_setting('topes.republishing', true) IS DISTINCT FROM 'on'
-        AND (SELECT rolsuper FROM pg_roles WHERE rolname = topes.caller())
-    THEN
+    ELSIF current_setting('topes.republishing', true) IS DISTINCT FROM 'on' THEN
         PERFORM topes.republish(included => event = 'ddl_command_end');
     END IF;
 END $$;

@@ -108,7 +108,13 @@ BEGIN
             HINT = 'Change it after BEGIN ISOLATION LEVEL READ COMMITTED.';
     END IF;
     PERFORM pg_advisory_xact_lock('topes.formats'::regclass::integer, 0);
-    PERFORM topes.lock(ARRAY(SELECT DISTINCT tbl FROM topes.guarded_tables(fmt)), 'SHARE');
+    IF NOT topes.lock(ARRAY(SELECT DISTINCT tbl FROM topes.guarded_tables(fmt)), 'SHARE') THEN
+        RAISE WARNING USING
+            MESSAGE = format('the tables that use format %s are never all free at once',
+                topes.quoted(fmt)),
+            DETAIL = 'Their stored rows are checked, but not those written during the change.',
+            HINT = 'To check those afterwards, use topes_audit.';
+    END IF;
 END $$;
 COMMENT ON FUNCTION topes.hold_off_writers IS 'Locks the tables that may check by a format';
 

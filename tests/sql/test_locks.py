@@ -1,6 +1,7 @@
 """Changes to formats and guards give way to the application."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -82,4 +83,22 @@ def test_an_edit_does_not_wait_for_readers_under_forced_row_security(db):
     db.run("ALTER TABLE a OWNER TO visitor, ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY")
     db.run("BEGIN; TABLE a")
     db.another().run(f"SET lock_timeout = '10s'; {EDIT}")
+    assert db.score("f", "1234") == 1
+
+
+def test_an_edit_gets_through_writers_that_cross(db):
+    def write(writer, order):
+        while not edited.is_set():
+            writer.run(f"{insert(order[0])}; SELECT pg_sleep(0.02); {insert(order[1])}")
+
+    edited = Event()
+    with ThreadPoolExecutor(8) as pool:
+        writers = [pool.submit(write, db.another(), order) for order in ["ab", "ba"] * 4]
+        try:
+            db.wait_for("count(*) > 16 FROM t")
+            db.run(EDIT)
+        finally:
+            edited.set()
+        for writer in writers:
+            writer.result()
     assert db.score("f", "1234") == 1
