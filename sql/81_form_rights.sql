@@ -7,10 +7,14 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN true;
 COMMENT ON FUNCTION topes.act_for_users IS
     'A role that is granted EXECUTE on this may pose as any user of forms';
 
+CREATE OR REPLACE FUNCTION topes.is_application(role name) RETURNS boolean
+LANGUAGE sql STABLE RETURN has_function_privilege(role, 'topes.act_for_users()', 'EXECUTE');
+COMMENT ON FUNCTION topes.is_application IS 'Whether a role is trusted to say who its users are';
+
 CREATE OR REPLACE FUNCTION topes.require_application(deed text) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF NOT has_function_privilege(topes.caller(), 'topes.act_for_users()', 'EXECUTE') THEN
+    IF NOT topes.is_application(topes.caller()) THEN
         RAISE insufficient_privilege USING
             MESSAGE = format('role %s may not %s', topes.quoted(topes.caller()), deed),
             HINT = format('To allow it: GRANT EXECUTE ON FUNCTION topes.act_for_users TO %I;',
@@ -57,7 +61,8 @@ BEGIN
         RETURN true;
     END IF;
     SELECT * INTO watch FROM topes.watches w WHERE w.form = may_read_form.form;
-    RETURN topes.may_read_all(watch.relation, watch.columns);
+    -- A right on a new column "pay" is no right to what was learned from the old one.
+    RETURN topes.may_read_all(watch.relation, CASE WHEN NOT watch.reshaped THEN watch.columns END);
 END $$;
 COMMENT ON FUNCTION topes.may_read_form IS
     'False for a watched table that is gone, or that the caller may not read';

@@ -6,10 +6,6 @@ CREATE OR REPLACE FUNCTION topes.quorum() RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 3;
 COMMENT ON FUNCTION topes.quorum IS 'How many users must enter a value for others to learn of it';
 
-CREATE OR REPLACE FUNCTION topes.is_application(role name) RETURNS boolean
-LANGUAGE sql STABLE RETURN has_function_privilege(role, 'topes.act_for_users()', 'EXECUTE');
-COMMENT ON FUNCTION topes.is_application IS 'Whether a role is trusted to say who its users are';
-
 -- One login may be able to SET ROLE to many, such as its groups and pg_database_owner.
 CREATE OR REPLACE FUNCTION topes.role_is_borrowed() RETURNS boolean
 LANGUAGE sql STABLE
@@ -17,6 +13,12 @@ RETURN topes.caller() <> session_user
     AND NOT topes.is_application(session_user) AND NOT topes.is_application(topes.caller());
 COMMENT ON FUNCTION topes.role_is_borrowed IS
     'Whether the caller is only another name for the role that logged in';
+
+CREATE OR REPLACE FUNCTION topes.witness(user_id text) RETURNS bigint
+LANGUAGE sql STABLE RETURN topes.digest(0,
+    CASE WHEN topes.role_is_borrowed() THEN session_user::text
+        ELSE coalesce(user_id, topes.caller()::text) END);
+COMMENT ON FUNCTION topes.witness IS 'The key of the person at work, whatever their space or role';
 
 -- Whoever can write to a table can put a colleague's name beside a guess. Were that compared with
 -- what the colleague entered elsewhere, the mapping would show whether the guess was right.

@@ -13,14 +13,19 @@ LANGUAGE sql STABLE
 RETURN CASE WHEN fmt IS NULL THEN true ELSE topes.look_up(fmt, value) > 0 END;
 COMMENT ON FUNCTION topes.fits_tie IS 'Whether a value is valid, if there is a format';
 
+-- The witness is the person who submits. Rows of a table have none, and only name their authors.
 -- The plans here and in suggesting are pinned to the indexes: one made while the tables were empty
 -- would otherwise go on scanning them as they grow.
 CREATE OR REPLACE FUNCTION topes.store(
-    form_key bigint, form_name text, authors bigint[], submitted jsonb[], space text)
+    form_key bigint, form_name text, authors bigint[], submitted jsonb[], space text,
+    witness bigint DEFAULT NULL)
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     is_private boolean := space <> 'public';
+    -- Who writes to a table, unless they may speak for anyone.
+    writer bigint := CASE WHEN witness IS NULL AND NOT topes.is_application(topes.caller())
+        THEN topes.digest(0, topes.caller()) END;
 BEGIN
     WITH known AS MATERIALIZED (
         SELECT name, field, CASE WHEN space <> 'hashed' THEN topes.tied_format(field) END AS fmt
@@ -28,10 +33,11 @@ BEGIN
             topes.digest(form_key, name) AS field
         WHERE NOT topes.is_secret_field(name)
     ), numbered AS MATERIALIZED (
-        SELECT nextval('topes.submissions_id_seq') AS id, *
+        SELECT nextval('topes.submissions_id_seq') AS id, *,
+            (author <> writer) IS TRUE AS hearsay
         FROM unnest(authors, submitted) AS s (author, one)
     ), kept AS MATERIALIZED (
-        SELECT id, author, name, field, value
+        SELECT id, author, hearsay, name, field, value
         FROM numbered, known, jsonb_extract_path_text(one, name) AS value
         WHERE length(value) <= topes.longest_entry()
           AND NOT topes.is_secret_value(value) AND NOT topes.is_pin(name, value)
@@ -45,22 +51,22 @@ BEGIN
         FROM kept GROUP BY id, author
     ), new_trials AS (
         INSERT INTO topes.trials
-        SELECT kept.field, other, id, author, agreed
+        SELECT kept.field, other, id, author, agreed, nullif(witness, author)
         FROM kept,
             LATERAL (
                 SELECT other FROM topes.links l
-                WHERE l.field = kept.field AND on_trial AND NOT dormant
+                WHERE l.field = kept.field AND audience IN (topes.everyone(), kept.author)
+                  AND on_trial AND NOT dormant
                   AND (SELECT true FROM topes.cells c
                        WHERE (c.author, c.field) = (kept.author, other) LIMIT 1)
                 OFFSET 0) AS link,
             topes.agrees(author, other, topes.term(value)) AS agreed
-        WHERE NOT is_private AND value <> '' AND agreed IS NOT NULL
-          -- A watched table may have been opened to other writers since topes_map looked.
-          AND ((SELECT topes.is_application(topes.caller()))
-              OR author = (SELECT topes.digest(0, topes.caller())))
+        WHERE value <> '' AND NOT hearsay AND agreed IS NOT NULL
     )
     INSERT INTO topes.cells
-    SELECT field, author, id, topes.number_in(value), is_private, topes.term(value) FROM kept;
+    SELECT field, author, id, topes.number_in(value), is_private, topes.term(value), hearsay,
+        nullif(witness, author)
+    FROM kept;
 END $$;
 COMMENT ON FUNCTION topes.store IS 'Keeps submissions, less their secret and invalid values';
 
@@ -76,8 +82,8 @@ BEGIN
     IF space = 'public' AND topes.role_is_borrowed() THEN
         space := 'private';  -- Or one person with three roles would be a quorum.
     END IF;
-    PERFORM topes.store(topes.digest(0, form), form,
-        ARRAY[topes.author(user_id, space)], ARRAY[topes.read_fields(fields, space)], space);
+    PERFORM topes.store(topes.digest(0, form), form, ARRAY[topes.author(user_id, space)],
+        ARRAY[topes.read_fields(fields, space)], space, topes.witness(user_id));
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_learn IS 'Learns one submission of a form';
 
@@ -93,13 +99,13 @@ BEGIN
     ) SELECT array_agg(DISTINCT field) INTO touched FROM gone;
     DELETE FROM topes.trials WHERE author = ANY (authors) AND submission IN (SELECT unnest(ids));
     DELETE FROM topes.submissions WHERE id = ANY (ids);
+    -- The name of a form that only this user filled in is theirs too.
     touched := ARRAY(
         SELECT key FROM unnest(touched) AS key
-        WHERE NOT EXISTS (SELECT FROM topes.cells WHERE field = key AND NOT private));
+        WHERE NOT EXISTS (SELECT FROM topes.cells WHERE field = key AND NOT private)
+          AND NOT EXISTS (SELECT FROM topes.cells WHERE field = key AND private));
+    DELETE FROM topes.fields WHERE field = ANY (touched);
     DELETE FROM topes.links WHERE field = ANY (touched) OR other = ANY (touched);
-    -- The name of a form that only this user filled in is theirs too.
-    DELETE FROM topes.fields f WHERE field = ANY (touched)
-      AND NOT EXISTS (SELECT FROM topes.cells c WHERE c.field = f.field AND private);
     RETURN cardinality(ids);
 END $$;
 COMMENT ON FUNCTION topes.erase IS 'Deletes submissions and all that was drawn from them';
@@ -112,9 +118,11 @@ DECLARE
     untold bigint := (
         SELECT count(*) FROM topes.submissions WHERE author = ANY (authors) AND form = ANY (ARRAY(
             SELECT form FROM topes.watches WHERE NOT topes.may_read_form(form, form_name))));
+    erased bigint;
 BEGIN
-    RETURN topes.erase(ARRAY(SELECT id FROM topes.submissions WHERE author = ANY (authors)))
-        - untold;
+    erased := topes.erase(ARRAY(SELECT id FROM topes.submissions WHERE author = ANY (authors)));
+    DELETE FROM topes.links WHERE audience = ANY (authors);
+    RETURN erased - untold;
 END $$;
 COMMENT ON FUNCTION @extschema@.topes_forget IS
     'Erases all that a user contributed to forms, and returns the number of submissions';

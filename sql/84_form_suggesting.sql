@@ -147,7 +147,7 @@ DECLARE
     evidence jsonb;
 BEGIN
     FOR mapping IN
-        SELECT f.*, s.probability FROM topes.strengths s,
+        SELECT f.*, s.probability FROM topes.strengths_for(ARRAY[asker]) AS s,
             LATERAL (SELECT * FROM topes.fields WHERE field = s.other LIMIT 1) AS f
         WHERE s.field = topes.digest(form_key, target) AND NOT s.dormant AND s.probability >= 0.1
           AND topes.may_read_form(f.form, f.form_name)
@@ -160,7 +160,8 @@ BEGIN
     LOOP
         SELECT coalesce(jsonb_object_agg(best.name, e.value), '{}') INTO evidence
         FROM jsonb_each_text(filled - target) AS e, LATERAL (
-            SELECT f.name FROM topes.strengths s JOIN topes.fields f ON f.field = s.other
+            SELECT f.name
+            FROM topes.strengths_for(ARRAY[asker]) AS s JOIN topes.fields f ON f.field = s.other
             WHERE s.field = topes.digest(form_key, e.key) AND f.form = mapping.form
               AND NOT s.dormant AND s.probability >= 0.25
             ORDER BY s.probability DESC, s.other LIMIT 1) AS best;

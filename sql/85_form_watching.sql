@@ -72,11 +72,13 @@ COMMENT ON FUNCTION topes.discard_dropped_watches IS 'Erases the models of table
 
 CREATE OR REPLACE FUNCTION topes.rename_watches() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
-    UPDATE topes.watches SET tbl = relation::text
-    WHERE tbl <> relation::text AND EXISTS (
-        SELECT FROM pg_class WHERE oid = relation AND relpersistence <> 't')
+    UPDATE topes.watches SET tbl = relation::text,
+        reshaped = reshaped OR numbers IS DISTINCT FROM topes.column_numbers(relation, columns)
+    WHERE (tbl <> relation::text OR numbers <> topes.column_numbers(relation, columns))
+      AND EXISTS (SELECT FROM pg_class WHERE oid = relation AND relpersistence <> 't')
 $$;
-COMMENT ON FUNCTION topes.rename_watches IS 'Gives each watch the name that its table has now';
+COMMENT ON FUNCTION topes.rename_watches IS
+    'Gives each watch the name that its table has now, and notes any change in its columns';
 
 CREATE OR REPLACE FUNCTION topes.reset_watch(
     tbl regclass, name text, user_column name, columns name[])

@@ -15,6 +15,14 @@ SECRETS = ["41000", "52000", "52500", "97000", "Bolton"]
 CARD = "4111 1111 1111 1111"
 
 
+def mappings(db, role="visitor"):
+    """What a role that is no application is shown."""
+    db.run(f"SET ROLE {role}")
+    shown = db.rows(MAPPINGS)
+    db.run("RESET ROLE")
+    return shown
+
+
 def answers(db, secret, enter, ask):
     with db.connection.transaction(force_rollback=True):
         enter(secret)
@@ -47,9 +55,13 @@ def history(seed, variant):
             continue
         fields |= {name: own.choice([*SECRETS, CARD, None]) for name in names}
         yield "a", user, "public", {name: value for name, value in fields.items() if value}
+        # No one else uses form c, so all that the victim does with it is below the quorum.
         for _ in range(own.randrange(3)):
             anything = {name: own.choice([*SECRETS, "Boston", "50000", user]) for name in fields}
-            yield own.choice("abc"), user, "private", anything
+            yield "c", user, "private", anything
+        # This victim helps to try everyone's mappings, and never repeats a value in another field.
+        for form, values in {"a": SECRETS[:2], "b": SECRETS[2:4]}.items():
+            yield form, "shy", "private", {"pay": own.choice(values)}
 
 
 def test_no_answer_depends_on_a_private_or_rare_value(forms, db):
@@ -64,7 +76,7 @@ def test_no_answer_depends_on_a_private_or_rare_value(forms, db):
             {"field": "city", "prefix": "bo"},
             {"field": "name", "pay": "52000"},
         ]
-        return db.rows(MAPPINGS), [
+        return mappings(db), [
             forms.suggest(form, user="eve", method=method, **question)
             for form, method, question in product("ab", ["auto", "foam"], questions)
         ]
@@ -140,24 +152,56 @@ def test_a_guess_starts_no_mapping(forms, db, theirs, ours):
     def enter(salary):
         forms.learn("pay", "victim", theirs, salary=salary)
 
-    assert assert_hidden(db, ["51234", "60000"], enter, lambda: db.rows(MAPPINGS)) == []
+    assert assert_hidden(db, ["51234", "60000"], enter, lambda: mappings(db)) == []
 
 
-@pytest.mark.parametrize("space", ["private", "hashed"])
-def test_a_private_value_is_no_trial(forms, db, space):
-    same, other = "a" * 64, "b" * 64
-    for user in CROWD:
-        forms.learn("a", user, home=user)
-        forms.learn("b", user, billing=user)
-    db.run("SELECT topes_map()")
+@pytest.mark.parametrize("space", ["public", "private", "hashed"])
+def test_no_one_is_shown_that_two_users_entered_the_same(forms, db, space):
+    guess, other = "a" * 64, "b" * 64
+    forms.learn("guesses", "eve", space, guess=guess)
+
+    def enter(salary):
+        forms.learn("pay", "victim", space, salary=salary)
+
+    assert assert_hidden(db, [guess, other], enter, lambda: db.rows(MAPPINGS)) == []
+
+
+@pytest.mark.parametrize("repeats", [1, 60])
+def test_a_users_own_mapping_says_nothing_of_anothers(forms, db, repeats):
+    for form in "ab":
+        forms.learn(form, "visitor", "private", x="mine")
+    for n in range(repeats - 1):  # Enough of these put the visitor's mapping to rest.
+        forms.learn("b", "visitor", "private", x=n)
 
     def enter(billing):
-        forms.learn("a", "victim", space, home=same)
-        forms.learn("b", "victim", space, billing=billing)
-        forms.learn("b", "victim", billing=same)
-        forms.learn("a", "victim", space, home=billing)
+        forms.learn("a", "victim", "private", x="home")
+        for value in billing:
+            forms.learn("b", "victim", "private", x=value)
 
-    assert assert_hidden(db, [same, other], enter, lambda: db.rows(MAPPINGS))
+    def ask():
+        forms.learn("b", "visitor", "private", x="mine")
+        return mappings(db), forms.suggest("b", "x", "visitor")
+
+    secrets = [[], ["box"], ["home"], ["home", *range(250)]]
+    assert all(assert_hidden(db, secrets, enter, ask))
+
+
+def test_a_login_backs_a_mapping_once_in_all_its_roles_and_spaces(forms, db, role):
+    db.run(f"GRANT visitor, editor TO {role}")
+    login = type(forms)(db.as_role(role))
+    for name, space, form in product([role, "visitor", "editor"], ["private", "hashed"], "ab"):
+        login.db.run(f"SET ROLE {name}")
+        login.learn(form, None, space, x="a" * 64)
+    forms.learn("a", "victim", "private", x="home")
+
+    def enter(billing):
+        forms.learn("b", "victim", "private", x=billing)
+
+    def ask():
+        return mappings(db, role), mappings(db, "pg_monitor")
+
+    own, anyones = assert_hidden(db, ["home", "box"], enter, ask)
+    assert (len(own), anyones) == (2, [])
 
 
 def test_one_persons_agreement_does_not_show(forms, db):
@@ -172,7 +216,7 @@ def test_one_persons_agreement_does_not_show(forms, db):
     def enter(billing):
         forms.learn("b", "victim", billing=billing)
 
-    assert assert_hidden(db, ["victim street", "a box"], enter, lambda: db.rows(MAPPINGS))
+    assert assert_hidden(db, ["victim street", "a box"], enter, lambda: mappings(db))
 
 
 @pytest.mark.parametrize(
@@ -198,6 +242,21 @@ def test_a_table_cannot_guess_in_a_colleagues_name(forms, db, role, opening):
     at_once = []
     assert assert_hidden(db, ["51234", "60000"], enter, lambda: db.rows(MAPPINGS))
     assert at_once[0] == at_once[1]
+
+
+def test_a_guess_in_a_table_that_was_open_for_a_while_is_never_tried(forms, db, role):
+    db.run("CREATE TABLE guesses (who text, guess text); SELECT topes_watch('guesses', 'who')")
+    for user in CROWD:
+        forms.learn("pay", user, salary="50000")
+        db.run("INSERT INTO guesses VALUES (%s, '50000')", user)
+    db.run(f"""SELECT topes_map(); GRANT INSERT ON guesses TO {role};
+        SET ROLE {role}; INSERT INTO guesses VALUES ('victim', '51234'); RESET ROLE;
+        REVOKE INSERT ON guesses FROM {role}""")
+
+    def enter(salary):
+        forms.learn("pay", "victim", "private", salary=salary)
+
+    assert assert_hidden(db, ["51234", "60000"], enter, lambda: db.rows(MAPPINGS))
 
 
 def test_a_closed_table_shows_in_no_mapping_or_count(forms, db, role):

@@ -37,6 +37,33 @@ def test_only_readers_get_suggestions(forms, db, trips, role):
     assert db.error(ask).sqlstate == "42501"
 
 
+@pytest.mark.parametrize(
+    ("change", "is_open"),
+    [
+        ("RENAME pay TO old; ALTER TABLE staff ADD pay text", False),
+        ("RENAME pay TO old; ALTER TABLE staff RENAME note TO pay", False),
+        ("DROP pay, ADD pay text", False),
+        ("DROP note", True),
+        ("RENAME note TO remark", True),
+    ],
+)
+def test_a_right_on_a_new_column_does_not_open_its_namesake(db, new_database, change, is_open):
+    db.run(f"""CREATE TABLE staff AS SELECT 'x' AS note, '51234' AS pay;
+        SELECT topes_watch('staff', columns => '{{pay}}');
+        ALTER TABLE staff {change}; GRANT SELECT (pay) ON staff TO visitor""")
+    restored = new_database("TEMPLATE template0")
+    copy(db, restored)
+    ask = "SELECT value FROM topes_suggest('staff', 'pay')"
+    for database in (db, restored):
+        database.run("ALTER TABLE staff ADD more text")
+        visitor = database.as_role("visitor")
+        assert database.column(ask) == ["51234"]
+        if not is_open:
+            assert visitor.error(ask).sqlstate == "42501"
+            database.run("SELECT topes_watch('staff', columns => '{pay}')")
+        assert ("51234" in visitor.column(ask)) == is_open
+
+
 def test_a_dropped_table_is_forgotten(forms, db, trips):
     db.run("DROP TABLE trips")
     assert forms.values("trips", "state", "u1") == []
