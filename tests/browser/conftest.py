@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.visiting import close
 from topes_py.client.web.foam.downloads import BROWSER
 
 PATIENCE = 20_000  # Milliseconds.
@@ -38,7 +39,8 @@ def chromium(tmp_path_factory):
 @pytest.fixture
 def page(chromium):
     errors = []
-    with chromium.new_page() as page:
-        page.on("pageerror", errors.append)
-        yield page
+    page = chromium.new_page()
+    page.on("pageerror", errors.append)
+    yield page
+    close(page)
     assert errors == []

@@ -2,8 +2,10 @@
 
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import Error
 
 # Longer than the filler takes to answer, or to take a key for a yes.
 A_MOMENT = 0.5
@@ -54,6 +56,19 @@ def eventually(read):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return found
+
+
+def close(page):
+    """Chromium drops a request to close a page that is just arriving at another, as after "Send"
+    (crbug.com/536385539). A plain `page.close()` would wait for ever, so this one asks again.
+    """
+
+    def ask():
+        with suppress(Error), page.expect_event("close", timeout=1000):
+            page.close(run_before_unload=True)  # This kind does not wait.
+        return page.is_closed()
+
+    eventually(lambda: page.is_closed() or ask())
 
 
 class Visitor:
