@@ -190,11 +190,15 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
         EXCEPT SELECT field, other, topes.everyone() FROM topes.strengths WHERE tried
     ), entries AS MATERIALIZED (
         SELECT * FROM (
-            SELECT field, audience, author, witness, submission, term,
+            SELECT *,
                 row_number() OVER (PARTITION BY field, audience ORDER BY submission DESC) AS age
-            FROM topes.cells, LATERAL (VALUES (topes.everyone()), (author)) AS a (audience)
-            WHERE term <> '' AND NOT hearsay AND field IN (SELECT field FROM untried)
-              AND (field, audience) IN (SELECT field, audience FROM untried)) AS aged
+            FROM (
+                SELECT topes.everyone() AS audience, * FROM topes.cells
+                WHERE (field, topes.everyone()) IN (SELECT field, audience FROM untried)
+                UNION ALL
+                SELECT author, * FROM topes.cells
+                WHERE (field, author) IN (SELECT field, audience FROM untried)) AS found
+            WHERE term <> '' AND NOT hearsay) AS aged
         WHERE age <= 2 * topes.trials_counted()  -- Not every user has filled the other field.
     ), due AS MATERIALIZED (
         SELECT * FROM untried u JOIN entries e USING (field, audience)

@@ -48,11 +48,14 @@ class Asker(NamedTuple):
         The asker is no witness, or entering a guess would bring out the entries that equal it.
         """
         witnesses: dict[Entry, set[int]] = defaultdict(set)
+        shared: set[Entry] = set()
         for author, entry in zip(authors, entries, strict=True):
-            if author != self.key:
+            if entry not in shared and author != self.key:
                 witnesses[entry].add(author)
+                if len(witnesses[entry]) == self.quorum:
+                    shared.add(entry)
         return [
-            entry if author == self.key or len(witnesses[entry]) >= self.quorum else None
+            entry if entry in shared or author == self.key else None
             for author, entry in zip(authors, entries, strict=True)
         ]
 

@@ -24,7 +24,7 @@ async function showMappings() {
   byId("mappings").replaceChildren(...mappings.map(mappingRow));
   byId("summary").textContent = mappings.length
     ? `${counted(mappings.length, "mapping")} shown, the most probable first.`
-    : "None. A mapping begins when one value is entered in two forms.";
+    : "None. A mapping begins when someone enters the same value in two forms.";
 }
 
 async function showUsers() {
