@@ -10,7 +10,9 @@ ALTER TABLE topes.links
 COMMENT ON COLUMN topes.links.audience IS 'Who may know of it: one author, or topes.everyone()';
 COMMENT ON COLUMN topes.links.on_trial IS 'Whether both forms can be believed about their users';
 
-ALTER TABLE topes.cells ADD COLUMN hearsay boolean NOT NULL DEFAULT false, ADD COLUMN witness bigint;
+ALTER TABLE topes.cells
+    ADD COLUMN hearsay boolean NOT NULL DEFAULT false,
+    ADD COLUMN witness bigint;
 ALTER TABLE topes.trials ADD COLUMN witness bigint;
 COMMENT ON COLUMN topes.cells.hearsay IS 'Whether its writer had no right to speak for its author';
 COMMENT ON COLUMN topes.cells.witness IS 'Who counts toward a quorum, if not the author';
