@@ -21,9 +21,10 @@ test: .venv/has-test
 test-browser: .venv/has-test .venv/has-browser
 	$(BIN)/pytest $(VERSION_OPTION) tests/browser
 
-# Version 16 is the last in which a parallel plan forbids subtransactions.
+# Version 16 is the last in which a parallel plan forbids subtransactions. Each query starts a
+# worker, so the property tests, which repeat the same calls, are left out.
 test-parallel: .venv/has-test
-	$(BIN)/pytest --pg=16 --force-parallel tests/sql
+	$(BIN)/pytest --pg=16 --force-parallel -m 'not hypothesis' tests/sql
 
 test-installed: .venv/has-test
 	$(BIN)/pytest --pg-config='$(PG_CONFIG)' tests/sql

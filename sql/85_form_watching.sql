@@ -32,6 +32,9 @@ DECLARE
     watch topes.watches;
     fields jsonb;
 BEGIN
+    IF topes.has_dump_settings() THEN  -- A dump of the data alone brings the submissions too.
+        RETURN NULL;
+    END IF;
     FOR watch IN SELECT * FROM topes.watches
         WHERE relation = TG_RELID OR relation IN (SELECT pg_partition_ancestors(TG_RELID))
     LOOP

@@ -73,13 +73,15 @@ def test_a_dropped_table_is_forgotten(forms, db, trips):
 
 @pytest.mark.parametrize("dumps", [[[]], [["-s"], ["-a"]], [["-s"], ["-a", "--disable-triggers"]]])
 def test_a_restore_keeps_the_model_and_the_watch(db, trips, new_database, dumps):
+    db.run("""CREATE SCHEMA z; CREATE TABLE z.late AS SELECT 'loaded after the model' AS v;
+        SELECT topes_watch('z.late')""")
     target = new_database("TEMPLATE template0")
     for options in dumps:
         copy(db, target, ["-Fc", *options], ["-j4"] if not options else [])
     ask = "SELECT * FROM topes_suggest('trips', 'state', '{}', 'u1')"
     assert target.rows(ask) == db.rows(ask) != []
     target.run(ROWS.format("Reno", "NV"))
-    assert target.one("SELECT count(*) FROM topes.submissions") == 15
+    assert target.one("SELECT count(*) FROM topes.submissions") == 16
     target.run("DROP EXTENSION topes")
     assert target.rows("SELECT tgname FROM pg_trigger WHERE tgrelid = 'trips'::regclass") == []
 
