@@ -29,4 +29,5 @@ DROP FUNCTION IF EXISTS
     topes.score(text, text, text), topes.score(text, text, anyelement),
     topes.shortcut(text, text), topes.shortcut(text, anyelement), topes.define_shortcut,
     topes.define_buckets, topes.define, topes.redirect, topes.generate,
-    topes.discard, topes.generated_functions, topes.ask_as_owner, topes.located;
+    topes.discard, topes.generated_functions, topes.ask_as_owner, topes.located,
+    topes.run_gate;

@@ -12,10 +12,10 @@ CREATE OR REPLACE FUNCTION topes.gate(key text, value text) RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 10 AS $$ BEGIN RETURN -1; END $$;
 COMMENT ON FUNCTION topes.gate IS 'The score, or -1 if the key is not listed';
 
-CREATE OR REPLACE FUNCTION topes.run_gate(fmt text, value text, OUT score float8)
+CREATE OR REPLACE FUNCTION topes.run_gate(key text, fmt text, value text, OUT score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    gate text := topes.routine('gate', topes.key(fmt));
+    gate text := topes.routine('gate', key);
 BEGIN
     IF to_regproc(gate) IS NULL THEN
         PERFORM topes.english(fmt);  -- For its error.
@@ -32,10 +32,11 @@ DECLARE
 BEGIN
     score := CASE WHEN fmt IS NOT NULL THEN topes.gate(key, value) END;
     IF score OPERATOR(pg_catalog.<) 1 THEN
-        score := coalesce(
-            CASE WHEN topes.has_dump_settings() THEN topes.restored_score(key, value, score) END,
-            CASE WHEN score OPERATOR(pg_catalog.<) 0 THEN topes.run_gate(fmt, value) END,
-            score);
+        IF topes.has_dump_settings() THEN
+            score := topes.restored_score(key, fmt, value, score);
+        ELSIF score OPERATOR(pg_catalog.<) 0 THEN
+            score := topes.run_gate(key, fmt, value);
+        END IF;
     END IF;
 END $$;
 COMMENT ON FUNCTION topes.look_up IS 'The score by a format that is looked up for each value';

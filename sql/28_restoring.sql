@@ -2,7 +2,7 @@
 --
 -- It checks every row against its constraints, and loses the whole table if one fails. Rows can
 -- outlive the format that let them in, since an edit cannot find every use of a format. So in a
--- restore a value has the best score that any version of the format gave it.
+-- restore a value is also judged by the format's earlier versions.
 
 -- Any role can make a dump's settings, so it must also be one that could revert the format anyway.
 -- A query keeps its true scores, and so does the one that fills a materialized view.
@@ -24,25 +24,31 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.is_restoring IS 'Whether the statement at work is loading part of a dump';
 
--- A dump of a few tables has no parcels. Its rows passed their checks once, and are let in.
-CREATE OR REPLACE FUNCTION topes.restored_score(key text, value text, score float8) RETURNS float8
+-- A value that only an earlier version accepts scores NULL, which passes a constraint that wants a
+-- score of 0 as well as one that wants more. A questionable one has its best score.
+CREATE OR REPLACE FUNCTION topes.restored_score(key text, fmt text, value text, INOUT score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    parcel jsonb := topes.read_parcel('format_' || key);
-    versions jsonb := parcel -> 'earlier';
-    best float8 := 1;
+    earlier jsonb := topes.read_parcel('format_' || key) -> 'earlier';
+    best float8;
 BEGIN
-    IF score < 0 THEN  -- It has not been compiled.
-        versions := versions || (parcel -> 'format');
+    IF score < 0 THEN
+        -- A dump of a few tables has no formats. Its rows passed their checks once.
+        score := CASE WHEN to_regproc(topes.routine('gate', key)) IS NULL AND topes.is_restoring()
+            THEN 1 ELSE topes.run_gate(key, fmt, value) END;
     END IF;
-    IF parcel IS NOT NULL AND value IS NOT NULL THEN
-        SELECT max(topes.match(english, $2)) INTO best
-        FROM jsonb_array_elements_text(versions) AS english WHERE english IS NOT NULL;
+    IF earlier IS NULL THEN  -- A dump of 0.1.0 has no parcels, to tell what was accepted before.
+        best := CASE score WHEN 0 THEN 1 END;
+    ELSIF score < 1 THEN
+        SELECT max(topes.match(english, $3)) INTO best
+        FROM jsonb_array_elements_text(earlier) AS english;
     END IF;
-    RETURN CASE WHEN best > score AND topes.is_restoring() THEN best END;
+    IF best > score AND topes.is_restoring() THEN
+        score := CASE WHEN score > 0 THEN best END;
+    END IF;
 END $$;
 COMMENT ON FUNCTION topes.restored_score IS
-    'The score that a restore gives a value, or NULL if that is no better than the one it has';
+    'What a score below 1 from topes.gate becomes in a connection that has a dump''s settings';
 
 CREATE OR REPLACE FUNCTION topes.receive(parcel regtype) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

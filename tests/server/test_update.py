@@ -29,7 +29,8 @@ SELECT topes_save('zip', '4 digits'), topes_save('zip', '5 digits'), topes_save(
 SELECT topes_drop('gone'), topes_save('pr\u00e9nom usuel', '1 to 20 letters')"""
 DATA = """
 CREATE DOMAIN zip AS text CHECK (check_pattern('zip', VALUE) > 0);
-CREATE TABLE t (checked text, triggered text, by_hand zip, name text);
+CREATE TABLE t (checked text, triggered text, by_hand zip, name text,
+    CHECK (check_pattern('zip', name) = 0));
 CREATE TYPE holder AS (one t);  -- This moves the table ahead of all the functions in a dump.
 SELECT topes_enforce('t', 'checked', 'zip'), topes_enforce('t', 'triggered', 'zip', 'trigger');
 SELECT topes_enforce('t', 'name', 'pr\u00e9nom usuel', warn => true);
@@ -95,7 +96,7 @@ def assert_works(database):
     with database.connection.transaction(force_rollback=True):
         database.save("zip", "1 to 5 digits")
         database.save("pr\u00e9nom usuel", "1 to 3 characters")
-        database.run("INSERT INTO t VALUES ('1', '1', '1', '1')")
+        database.run("INSERT INTO t VALUES ('1', '1', '1', '-')")
         assert database.error("INSERT INTO t (name) VALUES ('Anne')").sqlstate == "23514"
     with database.connection.transaction(force_rollback=True):
         database.run("INSERT INTO trips VALUES ('u9', 'Austin')")
@@ -134,6 +135,14 @@ def test_its_dump_is_restored_whole(new_old_database, new_database, way):
     assert_works(new)
     if way == "plain":
         assert stored(copy_as_owner(new, new_database)) == stored(old)
+
+
+def test_its_dump_is_restored_with_rows_that_an_edit_missed(new_old_database, new_database):
+    old, new = new_old_database(), new_database("TEMPLATE template0")
+    old.run("""CREATE TABLE stale (v text CHECK (v::zip IS NOT NULL));
+        INSERT INTO stale VALUES ('98011'); SELECT topes_save('zip', '5 digits, at most 20000')""")
+    copy(old, new)
+    assert new.column("TABLE stale") == ["98011"]
 
 
 def test_what_was_granted_outlasts_an_update_and_a_dump(new_old_database, new_database):

@@ -13,8 +13,7 @@ HIDDEN = """CREATE FUNCTION ok(v text) RETURNS boolean LANGUAGE plpgsql
     DECLARE score float8;
     BEGIN
         EXECUTE 'SELECT check_' || 'pattern($1, $2)' INTO score USING 'f', v;
-        IF score > 0 THEN RETURN true; END IF;
-        RETURN false;
+        RETURN score > 0;
     END $$;
     CREATE TABLE t (v text CHECK (public.ok(v)));"""
 USES = {
@@ -53,6 +52,27 @@ def test_a_use_that_the_edit_missed(db, new_database, use, way):
     db.run(USES[use])
     tighten(db)
     assert restored(db, new_database, way).score("f", "123") == 0
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "check_pattern('f', v) = 0",
+        "check_pattern('f', v) < 1",
+        "(check_pattern('f', v) > 0) = (length(v) = 5)",
+    ],
+)
+def test_a_constraint_that_wants_a_low_score(db, new_database, condition):
+    tighten(db)
+    db.run(f"CREATE TABLE t (v text CHECK ({condition})); {ROW}")
+    restored(db, new_database)
+
+
+def test_a_value_that_has_become_questionable(db, new_database):
+    db.run(f"""{DOMAIN.replace("> 0", "= 1")} CREATE TABLE t (v text CHECK (v::d IS NOT NULL),
+        CHECK (coalesce(check_pattern('f', v), 0) > 0)); {ROW}""")
+    db.save("f", "3 to 5 digits, often more than 500")
+    restored(db, new_database)
 
 
 def test_a_restored_database_restores_too(db, new_database):
