@@ -6,8 +6,8 @@
 --   english_KEY()     its text
 --   score_KEY(value)  the compiled score, which the planner inlines
 --   match_KEY(value)  the score of whatever score_KEY cannot settle
---   valid_KEY(value)  true for most valid values, which is all that enforcement inlines
---   gate_KEY(value)   the same score, planned once for a connection
+--   valid_KEY(value)  true for most valid values, and quicker to plan than the score
+--   gate_KEY(value)   the same score, planned once for a connection; guards from 0.1.0 call it
 
 -- In SQL_ASCII, left() counts bytes, and half of an accented letter is text that no UTF8 client can
 -- read. There, a character is taken to be a byte with the bytes that continue it in UTF-8.

@@ -1,16 +1,15 @@
--- From a format's name to its score. Two functions lead there, and are rewritten whenever a format
--- is saved. They are for speed alone: a format that they lack is still found. Since they exist from
--- the start, a guard that calls them can be restored before its format, or without it.
+-- From a format's name to its score. Two functions lead there, and are rewritten when a format is
+-- added or dropped. They are for speed alone: a format that they lack is still found.
 --
--- topes.inlined(key, fmt, value) is for the planner. It is the root of a tree of buckets. It picks
+-- topes.buckets(key, fmt, value) is for the planner. It is the root of a tree of buckets. It picks
 -- one by the key's last digit, which picks one by the last two, which picks score_KEY. The planner
 -- folds these choices away, and reads only the buckets on its path.
 --
--- topes.gate(key, value) is PL/pgSQL, which keeps its plans. It halves the keys until one is left.
+-- topes.search(key, value) is PL/pgSQL, which keeps its plans. It halves the keys down to one.
 
-CREATE OR REPLACE FUNCTION topes.gate(key text, value text) RETURNS float8
-LANGUAGE plpgsql STABLE PARALLEL SAFE COST 10 AS $$ BEGIN RETURN -1; END $$;
-COMMENT ON FUNCTION topes.gate IS 'The score, or -1 if the key is not listed';
+CREATE OR REPLACE FUNCTION topes.search(key text, value text) RETURNS float8
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$ BEGIN RETURN -1; END $$;
+COMMENT ON FUNCTION topes.search IS 'The score, or -1 if the key is not listed';
 
 CREATE OR REPLACE FUNCTION topes.run_gate(key text, fmt text, value text, OUT score float8)
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
@@ -30,7 +29,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1 AS $$
 DECLARE
     key pg_catalog.text := topes.key(fmt);
 BEGIN
-    score := CASE WHEN fmt IS NOT NULL THEN topes.gate(key, value) END;
+    score := CASE WHEN fmt IS NOT NULL THEN topes.search(key, value) END;
     IF score OPERATOR(pg_catalog.<) 1 THEN
         IF topes.has_dump_settings() THEN
             score := topes.restored_score(key, fmt, value, score);
@@ -41,14 +40,25 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.look_up IS 'The score by a format that is looked up for each value';
 
-CREATE OR REPLACE FUNCTION topes.inlined(key text, fmt text, value text) RETURNS float8
+CREATE OR REPLACE FUNCTION topes.buckets(key text, fmt text, value text) RETURNS float8
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN topes.look_up(fmt, value);
-COMMENT ON FUNCTION topes.inlined IS 'The score, as an expression that the planner inlines';
+COMMENT ON FUNCTION topes.buckets IS 'The score, as an expression that the planner inlines';
+
+-- A guard calls only these two, which always exist and never change. So it can be restored without
+-- its format. And to replace a function can lock it against any transaction that adds a guard with
+-- it, as one that creates a partition does.
+CREATE OR REPLACE FUNCTION topes.inlined(key text, fmt text, value text) RETURNS float8
+LANGUAGE sql STABLE PARALLEL SAFE AS $$ SELECT topes.buckets(key, fmt, value) $$;
+COMMENT ON FUNCTION topes.inlined IS 'What a guard calls in a statement of many rows';
+
+CREATE OR REPLACE FUNCTION topes.gate(key text, value text) RETURNS float8
+LANGUAGE plpgsql STABLE PARALLEL SAFE COST 10 AS $$ BEGIN RETURN topes.search(key, value); END $$;
+COMMENT ON FUNCTION topes.gate IS 'What a guard calls in a statement of one row';
 
 CREATE OR REPLACE FUNCTION topes.bucket(ending text) RETURNS text
 LANGUAGE sql STABLE
-RETURN CASE ending WHEN '' THEN 'topes.inlined' ELSE topes.routine('bucket', ending) END;
+RETURN CASE ending WHEN '' THEN 'topes.buckets' ELSE topes.routine('bucket', ending) END;
 COMMENT ON FUNCTION topes.bucket IS 'The name of the bucket for the keys that end so';
 
 CREATE OR REPLACE FUNCTION topes.define_bucket(keys text[], ending text) RETURNS void
@@ -72,8 +82,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.define_bucket IS 'Rewrites the bucket for the keys that end so';
 
--- The keys must be in order. Every name is qualified, since the gate has no SET clause.
-CREATE OR REPLACE FUNCTION topes.gate_for(keys text[]) RETURNS text
+-- The keys must be in order. Every name is qualified, since topes.search has no SET clause.
+CREATE OR REPLACE FUNCTION topes.search_for(keys text[]) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     half integer := cardinality(keys) / 2;
@@ -86,10 +96,10 @@ BEGIN
             keys[1], topes.routine('valid', keys[1]), topes.routine('score', keys[1]))
         ELSE format(
             'IF key OPERATOR(pg_catalog.<=) %L COLLATE pg_catalog."C" THEN %s ELSE %s END IF;',
-            keys[half], topes.gate_for(keys[:half]), topes.gate_for(keys[half + 1:]))
+            keys[half], topes.search_for(keys[:half]), topes.search_for(keys[half + 1:]))
     END;
 END $$;
-COMMENT ON FUNCTION topes.gate_for IS 'PL/pgSQL that returns the score for any of these keys';
+COMMENT ON FUNCTION topes.search_for IS 'PL/pgSQL that returns the score for any of these keys';
 
 CREATE OR REPLACE FUNCTION topes.compiled_keys() RETURNS text[]
 LANGUAGE sql STABLE
@@ -108,8 +118,8 @@ BEGIN
         PERFORM topes.define_bucket(keys, ending)
         FROM (SELECT DISTINCT right(key, depth) FROM unnest(changed) AS key) AS endings (ending);
     END LOOP;
-    PERFORM topes.define('topes.gate', '(key text, value text)', format(
-        'RETURNS float8 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 10 AS %L',
-        format($body$BEGIN %s RETURN '-1'::pg_catalog.float8; END$body$, topes.gate_for(keys))));
+    PERFORM topes.define('topes.search', '(key text, value text)', format(
+        'RETURNS float8 LANGUAGE plpgsql STABLE PARALLEL SAFE AS %L',
+        format($body$BEGIN %s RETURN '-1'::pg_catalog.float8; END$body$, topes.search_for(keys))));
 END $$;
-COMMENT ON FUNCTION topes.redirect IS 'Makes the buckets and the gate lead to just these keys';
+COMMENT ON FUNCTION topes.redirect IS 'Makes the buckets and the search lead to just these keys';

@@ -48,7 +48,7 @@ BEGIN
     END IF;
 END $$;
 COMMENT ON FUNCTION topes.restored_score IS
-    'What a score below 1 from topes.gate becomes in a connection that has a dump''s settings';
+    'What a score below 1 from topes.search becomes in a connection that has a dump''s settings';
 
 CREATE OR REPLACE FUNCTION topes.receive(parcel regtype) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

@@ -66,11 +66,14 @@ COMMENT ON FUNCTION topes.compile IS 'Writes the functions of a format';
 CREATE OR REPLACE FUNCTION topes.generate(key text, english text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    is_new boolean := topes.compiled_english(key) IS NULL;
     routine text;
 BEGIN
     IF english IS NOT NULL THEN
         PERFORM topes.compile(key, english);
-        PERFORM topes.redirect(topes.compiled_keys(), ARRAY[key]);
+        IF is_new THEN
+            PERFORM topes.redirect(topes.compiled_keys(), ARRAY[key]);
+        END IF;
     ELSE
         PERFORM topes.redirect(array_remove(topes.compiled_keys(), key), ARRAY[key]);
         FOR routine IN

@@ -97,7 +97,7 @@ EXCEPTION
 END $$;
 COMMENT ON FUNCTION topes.ask_as_owner IS 'Runs a census of all of a table''s rows, as its owner';
 
-CREATE OR REPLACE FUNCTION topes.hold_off_writers(fmt text) RETURNS void
+CREATE OR REPLACE FUNCTION topes.begin_edit(fmt text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF current_setting('transaction_isolation') IN ('repeatable read', 'serializable') THEN
@@ -108,6 +108,12 @@ BEGIN
             HINT = 'Change it after BEGIN ISOLATION LEVEL READ COMMITTED.';
     END IF;
     PERFORM pg_advisory_xact_lock('topes.formats'::regclass::integer, 0);
+END $$;
+COMMENT ON FUNCTION topes.begin_edit IS 'Waits until an edit can see all the guards and rows';
+
+CREATE OR REPLACE FUNCTION topes.hold_off_writers(fmt text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
     IF NOT topes.lock(ARRAY(SELECT DISTINCT tbl FROM topes.guarded_tables(fmt)), 'SHARE') THEN
         RAISE WARNING USING
             MESSAGE = format('the tables that use format %s are never all free at once',
@@ -173,7 +179,7 @@ BEGIN
     IF earlier IS NOT DISTINCT FROM english THEN
         RETURN;
     ELSIF is_own_edit THEN
-        PERFORM topes.hold_off_writers(fmt);
+        PERFORM topes.begin_edit(fmt);
     END IF;
     IF english IS NULL THEN
         PERFORM topes.require_unused(fmt);
@@ -181,6 +187,8 @@ BEGIN
     PERFORM topes.generate(topes.key(fmt), english);
     PERFORM topes.pack_format(topes.key(fmt), english, gained => ARRAY[earlier]);
     IF is_own_edit THEN
+        -- The tables are locked last, so that nothing else is waited for while writers wait.
+        PERFORM topes.hold_off_writers(fmt);
         PERFORM topes.require_rows_to_pass(fmt);
         INSERT INTO topes.versions
         SELECT fmt, coalesce(max(version), 0) + 1, earlier, now(), topes.caller()

@@ -64,7 +64,7 @@ END $$;
 COMMENT ON FUNCTION topes.require IS 'The score, or an error if it is below the threshold';
 
 -- The planner inlines this only while it has no SET, is not STRICT and has no sub-select. For a
--- name that is not constant, topes.inlined would bring in every format. In a restore, a score below
+-- name that is not constant, topes.buckets would bring in every format. In a restore, a score below
 -- 1 must go through topes.look_up, which knows the format's earlier versions.
 CREATE OR REPLACE FUNCTION @extschema@.check_pattern(
     fmt text, value text, threshold float8 DEFAULT -1)
@@ -72,10 +72,10 @@ RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
         WHEN (threshold OPERATOR(pg_catalog.>) 0) IS NOT TRUE
          AND NOT topes.is_planning_for_dump() THEN CASE
-            WHEN topes.is_constant(fmt) THEN topes.inlined(topes.key(fmt), fmt, value)
+            WHEN topes.is_constant(fmt) THEN topes.buckets(topes.key(fmt), fmt, value)
             ELSE topes.look_up(fmt, value) END
         WHEN topes.is_constant(fmt) AND threshold OPERATOR(pg_catalog.<=) 1
-         AND topes.inlined(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
+         AND topes.buckets(topes.key(fmt), fmt, value) OPERATOR(pg_catalog.=) 1 THEN 1
         ELSE topes.require(fmt, value, threshold)
     END
 $$;

@@ -102,3 +102,10 @@ def test_an_edit_gets_through_writers_that_cross(db):
         for writer in writers:
             writer.result()
     assert db.score("f", "1234") == 1
+
+
+def test_a_new_partition_and_a_new_format_do_not_wait_for_each_other(db):
+    db.run("BEGIN; SELECT topes_save('g', '1 digit')")
+    other = db.another()
+    other.run("SET lock_timeout = '10s'; CREATE TABLE c PARTITION OF t DEFAULT")
+    assert other.error("INSERT INTO c VALUES (3, 'x')").sqlstate == "23514"
