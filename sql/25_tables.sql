@@ -72,10 +72,12 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION topes.cell IS 'The value of a column in the row that a trigger was given';
 
+-- A query inside a constraint's function may run in a worker, whose leader holds the locks.
 CREATE OR REPLACE FUNCTION topes.tables_being_written() RETURNS SETOF regclass
 LANGUAGE sql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
     SELECT oid FROM pg_locks JOIN pg_class ON oid = relation
-    WHERE pid = pg_backend_pid() AND mode = 'RowExclusiveLock' AND relkind IN ('r', 'p', 'f')
+    WHERE pid IN (pg_backend_pid(), (SELECT leader_pid FROM pg_stat_get_activity(pg_backend_pid())))
+      AND mode = 'RowExclusiveLock' AND relkind IN ('r', 'p', 'f')
 $$;
 COMMENT ON FUNCTION topes.tables_being_written IS 'The tables that this transaction writes to';
 
